@@ -1,0 +1,50 @@
+"""Array idioms that the feature extractors share."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+
+def code_points(text: str) -> Array:
+    """View a non-empty string as uint32. Lone surrogates pass through."""
+    return np.array([text]).view(np.uint32)
+
+
+def runs(inside: Array) -> tuple[Array, Array]:
+    """Bound each run of True in an array that starts and ends with False.
+
+    Returns the index just before each run and the index of its last element.
+    """
+    edges = (inside[1:] != inside[:-1]).nonzero()[0]
+    return edges[0::2], edges[1::2]
+
+
+def running_total(counts: Array) -> Array:
+    """[a, b, c] -> [0, a, a+b, a+b+c]: where each of some consecutive pieces starts and ends."""
+    totals = np.zeros(len(counts) + 1, np.int64)
+    np.add.accumulate(counts, out=totals[1:])
+    return totals
+
+
+class CharacterTable:
+    """A rule from a character to a positive integer, applied to a whole array by lookup.
+
+    The rule runs once for each character that is ever met, so nothing is built at import. Threads
+    may race to fill an entry: they write the same value.
+    """
+
+    def __init__(self, rule: Callable[[str], int]) -> None:
+        self._rule = rule
+        self._table = np.zeros(0x110000, np.uint32)
+
+    def apply(self, points: Array) -> tuple[Array, int]:
+        """Return the rule's value for each code point, and the lowest of those values."""
+        values = self._table.take(points)
+        if lowest := values.item(values.argmin()):
+            return values, lowest
+        for point in set(points[values == 0].tolist()):
+            self._table[point] = self._rule(chr(point))
+        return self.apply(points)

@@ -1,0 +1,190 @@
+"""A loaded model, and the calls that users make on it."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from . import catalog
+from .arrays import Array
+from .batch import Batch, arrivals, as_text, as_texts, batches, check_length, check_many
+from .errors import DialectError
+from .explanation import Explanation, weigh_words
+from .folder import ModelFolder
+from .limits import MAX_EXPLAINED
+from .prediction import Prediction, Predictions
+from .scorers.additive import AdditiveScorer
+from .scorers.router import Router
+from .scorers.scorer import Scored, Scorer
+
+_USE_CLASSIFY = "use classify for a single text"
+
+# glibc gives freed memory back to the system, and then faults it in again for the next batch,
+# until it has once seen a larger block freed. This untouched block spares a third of the time.
+np.empty(2**24, np.uint8)
+
+
+class Classifier:
+    """A model from `load`. It is safe across threads and after `fork`, and it pickles whole."""
+
+    def __init__(self, folder: ModelFolder | None, threads: int = 1, guard: bool = True) -> None:
+        if threads < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self._folder, self._threads, self._guard = folder, threads, guard
+        self._scorer = Router() if folder is None else open_scorer(folder)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._scorer.labels)
+
+    @property
+    def voters(self) -> list[str]:
+        """The names in a prediction's `votes`; none for `ngram` models."""
+        return list(self._scorer.voters)
+
+    def classify(
+        self,
+        text: str | None,
+        *,
+        only: Iterable[str] | None = None,
+        min_confidence: float = 0.0,
+        guard: bool | None = None,
+    ) -> Prediction:
+        """Classify one text.
+
+        `only` restricts the answer to some labels. Below `min_confidence` the label is `und`.
+        `guard` overrides the setting given to `load`.
+        """
+        batch = Batch([check_length(as_text(text))])
+        scored = self._score(self._allowed(only), guard, batch)
+        return self._decide(scored, min_confidence)[0]
+
+    def classify_many(
+        self,
+        texts: Iterable[str | None],
+        *,
+        only: Iterable[str] | None = None,
+        min_confidence: float = 0.0,
+        guard: bool | None = None,
+    ) -> Predictions:
+        """Classify texts in batches. Each gets the answer that it would get alone."""
+        check_many(texts, _USE_CLASSIFY)
+        return self._classify_all(texts, self._allowed(only), min_confidence, guard)
+
+    def classify_stream(
+        self,
+        texts: Iterable[str | None],
+        *,
+        only: Iterable[str] | None = None,
+        min_confidence: float = 0.0,
+        guard: bool | None = None,
+    ) -> Iterator[Prediction]:
+        """Classify texts lazily, in order and in constant memory."""
+        check_many(texts, _USE_CLASSIFY)
+        allowed = self._allowed(only)
+        return (
+            prediction
+            for group in arrivals(texts, self._scorer.batch_size * self._threads)
+            for prediction in self._classify_all(group, allowed, min_confidence, guard)
+        )
+
+    def explain(self, text: str | None) -> Explanation:
+        """Classify one text, and weigh each of its words."""
+        text = as_text(text)
+        if len(text) > MAX_EXPLAINED:
+            raise DialectError(
+                f"a text of {len(text):,} characters is over explain's limit of "
+                f"{MAX_EXPLAINED:,}; explain a part of it"
+            )
+        prediction, scorer = self.classify(text), self._scorer
+        if isinstance(scorer, Router) and prediction.guess:
+            scorer = scorer.model_of(prediction.guess)
+        if isinstance(scorer, AdditiveScorer):
+            return weigh_words(scorer, text, prediction)
+        return Explanation(prediction)
+
+    def _classify_all(
+        self, items: Iterable[object], allowed: Array | None, minimum: float, guard: bool | None
+    ) -> Predictions:
+        texts = as_texts(items)
+        score = partial(self._score, allowed, guard)
+        work = batches(texts or [""], self._scorer.batch_size)
+        if self._threads == 1:
+            parts = list(map(score, work))
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            # A pool for each call leaves no thread behind for a `fork` to lose.
+            with ThreadPoolExecutor(self._threads) as pool:
+                parts = list(pool.map(score, work))
+        columns = (np.concatenate(column)[: len(texts)] for column in zip(*parts, strict=True))
+        return self._decide(Scored(*columns), minimum)
+
+    def _score(self, allowed: Array | None, guard: bool | None, batch: Batch) -> Scored:
+        return self._scorer.score(batch, allowed, self._guard if guard is None else guard)
+
+    def _decide(self, scored: Scored, min_confidence: float) -> Predictions:
+        if not 0 <= min_confidence <= 1:
+            raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+        return Predictions(self._scorer.labels, self._scorer.voters, scored, min_confidence)
+
+    def _allowed(self, only: Iterable[str] | None) -> Array | None:
+        if only is None:
+            return None
+        wanted = {only} if isinstance(only, str) else set(only)
+        if not wanted or not wanted.issubset(self.labels):
+            unknown = ", ".join(sorted(map(repr, wanted.difference(self.labels))))
+            problem = f"the model has no label {unknown}" if wanted else "`only` names no label"
+            raise DialectError(f"{problem}; its labels are {', '.join(self.labels)}")
+        return np.array([label in wanted for label in self.labels])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Classifier, (self._folder, self._threads, self._guard)
+
+    def __repr__(self) -> str:
+        return f"<Classifier {self._folder.name if self._folder else catalog.AUTO}: {self.labels}>"
+
+
+def open_scorer(folder: ModelFolder) -> Scorer:
+    """Build a folder's scorer and try it, so that parts that do not fit fail here."""
+    try:
+        scorer: Scorer
+        if folder.pipeline["features"] == "ngram":
+            scorer = AdditiveScorer(folder)
+        else:
+            from .scorers.vote import VotingScorer  # the default models start sooner without it
+
+            scorer = VotingScorer(folder)
+        scorer.score(Batch(["a"]), np.ones(len(scorer.labels), bool), guard=True)
+    except (LookupError, TypeError, ValueError, ArithmeticError, EOFError) as error:
+        raise DialectError(f"{folder.name} is damaged: its parts do not fit ({error!r})") from None
+    return scorer
+
+
+def load(
+    model: str | os.PathLike[str] = catalog.AUTO, *, threads: int = 1, guard: bool = True
+) -> Classifier:
+    """Load a bundled model by name, or a model folder.
+
+    `threads` classify batches side by side. `guard=False` answers for other languages too.
+    """
+    folder = None if model == catalog.AUTO else ModelFolder.read(catalog.locate(model))
+    return Classifier(folder, threads, guard)
+
+
+def classify(
+    text: str | None,
+    *,
+    only: Iterable[str] | None = None,
+    min_confidence: float = 0.0,
+    guard: bool = True,
+) -> Prediction:
+    """Classify one text with the `auto` model, which is loaded on the first call."""
+    return _auto().classify(text, only=only, min_confidence=min_confidence, guard=guard)
+
+
+@cache
+def _auto() -> Classifier:
+    return load()

@@ -1,0 +1,48 @@
+"""What differs between two typings of the same text, and so must not change the answer."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+SAME_LETTER = {
+    "ş": "ș",  # cedilla for comma below
+    "ţ": "ț",
+    "Ş": "Ș",
+    "Ţ": "Ț",
+    "ǎ": "ă",  # caron for breve
+    "ی": "ي",  # a Persian keyboard
+    "ک": "ك",
+}
+ARABIC_VOWELS = "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
+TATWEEL = "\u0640"
+INVISIBLE = re.compile(
+    f"[{ARABIC_VOWELS}{TATWEEL}\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\ufe00-\ufe0f\ufeff]"
+)
+
+# Each pattern opens with its rarest character and looks behind for its start, which is its last
+# group: `re` scans for one character twenty times faster than for a choice of them.
+_ADDRESSES = {
+    ":": re.compile(r":(?=//)(?i:(?<=(https):)|(?<=(http):)|(?<=(ftp):))\S*"),
+    ".": re.compile(r"\.(?<=(?<![^\W_])([wW]{3})\.)\S+"),
+    "@": re.compile(r"@(?<=(@))[\w@]+(?:[.-]\w+)*"),
+}
+
+
+def find_addresses(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each link and @mention. They may overlap."""
+    for cue, pattern in _ADDRESSES.items():
+        for match in pattern.finditer(text) if cue in text else ():
+            yield match.start(match.lastindex or 0), match.end()
+
+
+def normalise_typography(text: str) -> str:
+    """Give one form to each letter and to white space; drop addresses and invisible marks."""
+    text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    for typed, letter in SAME_LETTER.items():
+        text = text.replace(typed, letter)
+    kept, done = [], 0
+    for start, end in sorted(find_addresses(text)):
+        kept.append(text[done:start])
+        done = max(done, end)
+    return " ".join(" ".join([*kept, text[done:]]).split())

@@ -1,0 +1,99 @@
+"""`dialect-onnx evaluate`"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..terminal import aligned
+from . import options
+from .messages import Progress, say
+from .output import refuse_to_overwrite, replacing, show
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@options.model
+@options.as_json
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw the confusion matrix and the calibration curve (.png, .svg, .pdf).",
+)
+@click.option("--groups", metavar="FILE", help="A table of labels and the groups they count as.")
+@options.no_guard
+@options.labelled
+def evaluate(
+    data: tuple[str, ...],
+    model: str,
+    as_json: bool,
+    plot: Path | None,
+    groups: str | None,
+    no_guard: bool,
+    **reading: Any,
+) -> None:
+    """Score a model on labelled texts.
+
+    \b
+      dialect-onnx evaluate test.csv -m my-model --plot scores.png
+      dialect-onnx evaluate countries.tsv -m ar --groups regions.csv
+    """
+    from .. import evaluation
+    from ..classifier import load
+    from ..reading.groups import read_groups
+    from ..reading.labelled import Reader
+    from ..reading.sources import Source
+
+    if plot:
+        from ..plots import FORMATS, plot_report
+
+        if (image_format := plot.suffix.lower()[1:]) not in FORMATS:
+            raise click.BadParameter(
+                f"end it with one of {', '.join(FORMATS)}", param_hint="--plot"
+            )
+        refuse_to_overwrite(plot, data)
+    classifier = load(model, guard=not no_guard)
+    grouping = read_groups(Source(groups, reading["encoding"])) if groups else None
+    with Progress() as progress:
+        labelled = Reader(**reading).read(data, testing=True)
+        progress(f"classifying {len(labelled.texts):,} texts")
+        report = evaluation.evaluate(classifier, labelled.texts, labelled.labels, grouping)
+    for reason, rows in labelled.dropped.items():
+        say(f"Left out {rows:,} rows: {reason}.")
+    if report["skipped"]:
+        unknown = ", ".join(f"{label!r} ({n:,})" for label, n in report["unknown_labels"].items())
+        say(f"Left out {report['skipped']:,} rows whose label the model lacks: {unknown}.")
+    show(json.dumps(report, ensure_ascii=False) if as_json else _for_people(report))
+    if plot:
+        with replacing(plot) as file:
+            plot_report(report, file, image_format)
+
+
+def headline(report: dict[str, Any]) -> str:
+    low, high = report["macro_f1_interval"]
+    return (
+        f"macro-F1 {report['macro_f1']:.3f} (95% interval {low:.3f} to {high:.3f}), "
+        f"accuracy {report['accuracy']:.3f}, on {report['rows']:,} rows"
+    )
+
+
+def _for_people(report: dict[str, Any]) -> str:
+    labels = [
+        (label, *(f"{its[key]:.3f}" for key in ("precision", "recall", "f1")), its["support"])
+        for label, its in report["per_label"].items()
+    ]
+    voters = [(voter, f"{score:.3f}") for voter, score in report["voters"].items()]
+    lengths = [(b["characters"], b["rows"], f"{b['macro_f1']:.3f}") for b in report["by_length"]]
+    confusion = [(label, *row.values()) for label, row in report["confusion"].items()]
+    tables: list[tuple[tuple[str, ...], list[Any]]] = [
+        (("label", "precision", "recall", "F1", "rows"), labels),
+        (("voter", "macro-F1"), voters),
+        (("characters", "rows", "macro-F1"), lengths),
+        (("true \\ answer", *next(iter(report["confusion"].values()))), confusion),
+    ]
+    summary = (
+        f"{headline(report)}\n{report['undetermined']:,} answered und; "
+        f"calibration error {report['calibration']['error']:.3f}"
+    )
+    return "\n\n".join([summary, *(aligned([head, *rows]) for head, rows in tables if rows)])

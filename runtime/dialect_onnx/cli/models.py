@@ -1,0 +1,40 @@
+"""`dialect-onnx models`"""
+
+from pathlib import Path
+
+import click
+
+from .. import catalog
+from ..manifest import read_manifest
+from ..terminal import aligned
+from .output import show
+
+
+@click.command()
+@click.argument("model", required=False)
+def models(model: str | None) -> None:
+    """Show the labels, size, scores and licence of the bundled models, or of one MODEL."""
+    names = [catalog.AUTO, *catalog.installed()] if model is None else [model]
+    show("\n\n".join(aligned(_describe(name), left=2) for name in names))
+
+
+def _describe(name: str) -> list[tuple[str, str]]:
+    if name == catalog.AUTO:
+        return [("model", name), ("about", "The default: sends each text to ro or ar, else und")]
+    folder = catalog.locate(name)
+    manifest = read_manifest(folder)
+    scores = (
+        f"{s['macro_f1']:.3f} on {s['data']} ({s['rows']:,} rows)" for s in manifest["scores"]
+    )
+    return [
+        ("model", name),
+        ("labels", ", ".join(manifest["labels"])),
+        ("recipe", manifest["recipe"]["name"]),
+        ("size", f"{_size(folder) / 1e6:.1f} MB"),
+        ("licence", manifest["licence"]),
+        *(("macro-F1", score) for score in scores),
+    ]
+
+
+def _size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.iterdir())

@@ -1,0 +1,66 @@
+"""Where results go: standard output, or a file that appears whole or not at all."""
+
+import codecs
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import IO
+
+from ..errors import DialectError
+from ..terminal import printable
+
+
+@contextmanager
+def writing(path: Path | None, encoding: str = "utf-8") -> Iterator[Callable[[str], None]]:
+    """Yield a function that writes and flushes. The locale has no say in the encoding."""
+    encode = codecs.getincrementalencoder(encoding)("backslashreplace").encode
+    with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
+        on_terminal = stream.isatty()
+
+        def write(text: str) -> None:
+            if on_terminal:
+                stream.write(printable(text, lines=True).encode())
+            else:
+                stream.write(encode(text))
+            stream.flush()
+
+        yield write
+
+
+def show(text: str) -> None:
+    with writing(None) as write:
+        write(text + "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+        draft.replace(target)
+    except OSError as error:
+        raise DialectError(f"{path} cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def refuse_to_overwrite(path: Path | None, inputs: Iterable[str]) -> None:
+    if path is None or not path.is_file():
+        return
+    for name in inputs:
+        with suppress(OSError, ValueError):
+            status = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()
+            if os.path.samestat(status, path.stat()):
+                raise DialectError(f"{path} is also an input; write to another file")

@@ -1,0 +1,1 @@
+"""Feature extraction: numpy over a whole batch."""

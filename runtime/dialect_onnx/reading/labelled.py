@@ -1,0 +1,132 @@
+"""Labelled texts, for `train`, `evaluate` and `compare`."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from ..errors import DialectError
+from .columns import label_column, text_column
+from .sources import STDIN, Source, files_in, is_hidden
+from .tables import TABLE_SUFFIXES, read_table
+
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+_MOROCO_LABELS = {"1": "ro-MD", "2": "ro-RO"}
+
+
+@dataclass
+class Labelled:
+    texts: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+    """The number of rows left out, by the reason."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads tables, fastText lines, a folder for each label, and MOROCO's official folder."""
+
+    encoding: str = "utf-8"
+    column: str | None = None
+    label_column: str | None = None
+
+    def read(self, names: Sequence[str], testing: bool = False) -> Labelled:
+        """Of MOROCO's folder, `testing` reads `test/`; otherwise the other splits are read."""
+        data = Labelled()
+        for text, label in chain.from_iterable(self._pairs(name, testing) for name in names):
+            if label.strip():
+                data.texts.append(text)
+                data.labels.append(label)
+            elif text.strip():
+                data.dropped["no label"] += 1
+        if not data.texts:
+            raise DialectError(f"{', '.join(names)}: there are no labelled rows")
+        data.labels = respell(data.labels)
+        return data
+
+    def _pairs(self, name: str, testing: bool) -> Iterator[tuple[str, str]]:
+        if name == STDIN or not Path(name).is_dir():
+            yield from self._file(Source(name, self.encoding))
+        elif splits := moroco_splits(name):
+            for split in splits:
+                if len(splits) == 1 or (split.name == "test") == testing:
+                    yield from self._moroco(split)
+        else:
+            yield from self._folders(Path(name))
+
+    def _file(self, source: Source) -> Iterator[tuple[str, str]]:
+        blocks = None
+        if source.suffix not in TABLE_SUFFIXES:
+            rest = source.line_blocks()
+            start = next(rest, [])
+            blocks = chain([start], rest)
+            if _FASTTEXT_LABEL.search(next((line for line in start if line.strip()), "")):
+                yield from _fasttext(source, chain.from_iterable(blocks))
+                return
+        columns = [text_column(self.column), label_column(self.label_column)]
+        for block in read_table(source, columns, blocks):
+            yield from zip(block.picked[0], block.picked[1], strict=True)
+
+    def _folders(self, folder: Path) -> Iterator[tuple[str, str]]:
+        labels = [p for p in sorted(folder.iterdir()) if p.is_dir() and not is_hidden(p.name)]
+        if not labels:
+            raise DialectError(
+                f"{folder}: a folder of data needs a subfolder of text files for each label; "
+                "to read tables, name the files themselves"
+            )
+        for label in labels:
+            for name in files_in(str(label)):
+                yield Source(name, self.encoding).read(), label.name
+
+    def _moroco(self, split: Path) -> Iterator[tuple[str, str]]:
+        samples, dialects = (
+            Source(str(split / name), self.encoding)
+            for name in ("samples.txt", "dialect_labels.txt")
+        )
+        codes = {key: code.strip() for _, key, code in _keyed_lines(dialects)}
+        for line, key, text in _keyed_lines(samples):
+            if codes.get(key) not in _MOROCO_LABELS:
+                raise samples.error(f"{dialects.name} has no label 1 or 2 for '{key[:40]}'", line)
+            yield text, _MOROCO_LABELS[codes[key]]
+
+
+def moroco_splits(name: str) -> list[Path]:
+    """The splits under MOROCO's folder or its `preprocessed`, or the one split that is named."""
+    folder = Path(name)
+    places = ("train", "validation", "test")
+    found = [parent / p for parent in (folder, folder / "preprocessed") for p in places]
+    return [split for split in (folder, *found) if (split / "samples.txt").is_file()]
+
+
+def label_key(label: str) -> str:
+    """Labels that differ only by case or outer spaces are one label."""
+    return unicodedata.normalize("NFC", label).strip().casefold()
+
+
+def respell(labels: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:
+    """Give each label one spelling: a preferred one, or else its commonest."""
+    counts = Counter(labels)
+    rarest_first = sorted(counts, key=lambda label: (counts[label], label))
+    spelling = {label_key(label): label.strip() for label in rarest_first}
+    spelling |= {label_key(label): label for label in preferred}
+    respelled = {label: spelling[label_key(label)] for label in counts}
+    return [respelled[label] for label in labels]
+
+
+def _fasttext(source: Source, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(lines, 1):
+        labels = _FASTTEXT_LABEL.findall(line)
+        if len(labels) == 1:
+            yield _FASTTEXT_LABEL.sub("", line).strip(), labels[0]
+        elif line.strip():
+            raise source.error(f"each line needs one __label__; this has {len(labels)}", number)
+
+
+def _keyed_lines(source: Source) -> Iterator[tuple[int, str, str]]:
+    for number, line in enumerate(chain.from_iterable(source.line_blocks()), 1):
+        if line.strip():
+            key, _, value = line.rstrip("\r\n").partition("\t")
+            yield number, key, value

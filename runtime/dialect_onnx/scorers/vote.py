@@ -1,0 +1,65 @@
+"""The papers' models: clean, extract features once, ask each voter, take the majority."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..batch import Batch
+from ..cleaning import Cleaner
+from ..features.forty import FortyFeatures
+from ..features.lexicon import Lexicon
+from ..features.tfidf import TfidfFeatures
+from ..folder import ModelFolder
+from ..guard import Guard
+from ..sessions import Session
+from .scorer import EXCLUDED, Scored
+
+
+class VotingScorer:
+    def __init__(self, folder: ModelFolder) -> None:
+        pipeline = folder.pipeline
+        self.folder = folder
+        self.labels: Sequence[str] = tuple(folder.manifest["labels"])
+        self.voters: Sequence[str] = tuple(pipeline["voters"])
+        self._clean = Cleaner(pipeline["cleaning"], pipeline["stop_words"])
+        self._features: FortyFeatures | TfidfFeatures
+        if pipeline["features"] == "forty":
+            self._features = FortyFeatures(pipeline["normalise"])
+        else:
+            self._features = TfidfFeatures.load(folder)
+        self.batch_size = self._features.batch_size
+        self._sessions = [Session(folder, voter) for voter in self.voters]
+        self._guard = None
+        if pipeline["guard"]:
+            self._lexicon = Lexicon.load(folder)
+            self._guard = Guard.load(folder, self._lexicon)
+
+    def ask_voters(self, batch: Batch) -> Array:
+        """[texts, voters, labels]: each voter's own scores, highest for its choice."""
+        (counts,) = batch.count(self._count_features)
+        inputs = self._features.inputs(counts)
+        return np.stack([session.run(inputs) for session in self._sessions], axis=1)
+
+    def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
+        opinions = self.ask_voters(batch)
+        if allowed is not None:
+            opinions[:, :, ~allowed] = -np.inf
+        votes = opinions.argmax(axis=2)
+        shares = (votes[:, :, None] == np.arange(len(self.labels))).sum(axis=1) / len(self.voters)
+        if allowed is not None:
+            shares[:, ~allowed] = EXCLUDED
+        sizes, *familiarity = batch.count(self._count_words)
+        if guard and self._guard:
+            foreign = self._guard.refuses(sizes, *familiarity)
+        else:
+            foreign = np.zeros(len(sizes), bool)
+        return Scored(shares, sizes == 0, foreign, votes)
+
+    def _count_features(self, batch: Batch) -> tuple[Any]:
+        return (self._features.count(self._clean(batch.texts)),)
+
+    def _count_words(self, batch: Batch) -> tuple[Array, ...]:
+        words = batch.words(style=False)
+        return words.sizes, *(self._guard.count(self._lexicon.find(words)) if self._guard else ())
