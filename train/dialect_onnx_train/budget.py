@@ -1,0 +1,48 @@
+"""How many features fit in a model folder of a given size."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dialect_onnx.errors import DialectError
+
+MEGABYTE = 10**6
+_KEY_BYTES = 11  # a slot at 8/9 load, and a quarter of a multiplier
+_GUARD_BYTES = 4
+_GUARD_ROWS = 60_000
+
+
+def guard_rows(max_size: float | None) -> int:
+    """A voting model's guard has its own lexicon, which gets at most a tenth of the budget."""
+    if max_size is None:
+        return _GUARD_ROWS
+    return min(_GUARD_ROWS, int(max_size * MEGABYTE / 10 / (_KEY_BYTES + _GUARD_BYTES)))
+
+
+def lexicon_rows(max_size: float, labels: int, heads: int) -> int:
+    row = _KEY_BYTES + _GUARD_BYTES + 2 * heads * _columns(labels)
+    return _rows(max_size, row, fixed=24_000 + 700 * labels * (heads + 1))
+
+
+def tfidf_terms(max_size: float, labels: int, voters: Mapping[str, Any], guard: bool) -> int:
+    columns, fixed = 0, 24_000 + 500 * labels * len(voters)
+    for voter in voters.values():
+        if hidden := getattr(voter, "hidden_layer_sizes", None):
+            columns += hidden[0]
+            fixed += 8 * sum(a * b for a, b in zip(hidden, [*hidden[1:], labels], strict=True))
+        else:
+            columns += labels
+    if guard:
+        fixed += guard_rows(max_size) * (_KEY_BYTES + _GUARD_BYTES)
+    return _rows(max_size, _KEY_BYTES + 4 + 4 * columns, fixed)
+
+
+def _columns(labels: int) -> int:
+    return 1 if labels == 2 else labels
+
+
+def _rows(max_size: float, row: int, fixed: int) -> int:
+    fewest = 500
+    if (rows := int((max_size * MEGABYTE - fixed) / row)) < fewest:
+        needed = (fixed + fewest * row) / MEGABYTE
+        raise DialectError(f"{max_size} MB is too small for this model; allow {needed + 0.01:.2f}")
+    return rows

@@ -1,0 +1,1 @@
+"""Readers of the public corpora behind the bundled models."""

@@ -1,0 +1,31 @@
+"""Turning a recipe's settings into a scikit-learn object, and its complaints into ours."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from sklearn.exceptions import ConvergenceWarning
+
+from dialect_onnx.errors import DialectError
+
+
+def configure(estimator: Any, parameters: Mapping[str, Any], seed: int, name: str) -> Any:
+    """Set and check parameters now, and not after the features have been computed."""
+    known = estimator.get_params()
+    if unknown := parameters.keys() - known.keys():
+        raise DialectError(f"unknown key '{name}.{min(unknown)}'; choose from {', '.join(known)}")
+    seeded = {"random_state": seed} if "random_state" in known else {}
+    with explained(name):
+        estimator.set_params(**(seeded | dict(parameters)))._validate_params()
+    return estimator
+
+
+@contextmanager
+def explained(subject: str, advice: str = "") -> Iterator[None]:
+    """A recipe fixes the number of iterations, so stopping there is no cause for a warning."""
+    try:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            yield
+    except (ValueError, RuntimeError) as error:
+        raise DialectError(f"{subject}: {str(error).rstrip('.')}. {advice}".strip()) from None

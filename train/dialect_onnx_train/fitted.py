@@ -1,0 +1,65 @@
+"""A fitted model, as scikit-learn objects."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from dialect_onnx.arrays import Array
+from dialect_onnx.batch import as_texts, check_many
+from dialect_onnx.cleaning import Cleaner
+from dialect_onnx.features.lexicon import Vocabulary
+from dialect_onnx.guard import Guard
+
+from .recipe import Recipe
+
+
+@dataclass(repr=False)
+class Fitted:
+    """What `fit` returns and `export` takes. Its predictions are scikit-learn's, with no guard."""
+
+    recipe: Recipe
+    seed: int
+    rows: dict[str, int]
+    """The number of training rows of each label, in sorted order."""
+    cleaner: Cleaner
+    vectorizer: Any
+    """A transformer from cleaned texts to the voters' features."""
+    voters: dict[str, Any]
+    """The fitted classifiers, by their names in the recipe."""
+    vocabulary: Vocabulary | None
+    """The lexicon's entries, for `ngram` features and for the guard."""
+    guard: Guard | None
+    sample: list[str]
+    """Training texts for the parity gate. They are not written into the model."""
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.rows)
+
+    @property
+    def settled_recipe(self) -> Recipe:
+        """The recipe, with the settings that validation picked."""
+        if "additive" not in self.voters:
+            return self.recipe
+        return replace(self.recipe, voters={"additive": self.voters["additive"].get_params()})
+
+    def transform(self, texts: Iterable[str | None]) -> Any:
+        check_many(texts, "put a single text in a list")
+        return self.vectorizer.transform(self.cleaner(as_texts(texts)))
+
+    def votes(self, texts: Iterable[str | None]) -> dict[str, list[str]]:
+        features = self.transform(texts)
+        return {name: voter.predict(features).tolist() for name, voter in self.voters.items()}
+
+    def predict(self, texts: Iterable[str | None]) -> list[str]:
+        return self.majority(np.array(list(self.votes(texts).values())))
+
+    def majority(self, votes: Array) -> list[str]:
+        """From [voters, texts]. A tie goes to the first label, as in a hard VotingClassifier."""
+        counts = np.array([(votes == label).sum(axis=0) for label in self.labels])
+        return [self.labels[index] for index in counts.argmax(axis=0)]
+
+    def __repr__(self) -> str:
+        return f"<Fitted {self.recipe.name}: {self.labels}, voters {list(self.voters)}>"
