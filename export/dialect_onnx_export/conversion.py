@@ -37,9 +37,9 @@ def convert(fitted: Fitted) -> ModelFolder:
         pipeline["normalise"] = vectorizer["forty"].kw_args["normalise"]
         graphs = {name: convert_dense(name, vectorizer["scaler"], voter) for name, voter in voters}
     elif kind == "tfidf":
-        pipeline["analyzers"], its_tables = convert_union(vectorizer)
+        pipeline["analyzers"], its_tables, columns = convert_union(vectorizer)
         tables |= its_tables
-        graphs = {name: convert_sparse(name, voter) for name, voter in voters}
+        graphs = {name: convert_sparse(name, voter, columns) for name, voter in voters}
     else:
         tables |= fitted.voters["additive"].calibration_.tables()
         graphs = {name: convert_additive(name, vectorizer, voter) for name, voter in voters}
@@ -62,26 +62,23 @@ def convert(fitted: Fitted) -> ModelFolder:
     return ModelFolder(fitted.recipe.name, manifest | {"seal": seal(manifest)}, files)
 
 
-def convert_union(union: Any) -> tuple[list[dict[str, Any]], dict[str, Array]]:
-    """A FeatureUnion's analyzers as the manifest describes them, and their tables."""
+def convert_union(union: Any) -> tuple[list[dict[str, Any]], dict[str, Array], Array]:
+    """A FeatureUnion's analyzers as the manifest describes them, their tables, and the union's
+    column for each row. Common terms come first, so that their weights share cache lines."""
     idf = np.concatenate([vectorizer.idf_ for _, vectorizer in union.transformer_list])
-    tables = {"idf": idf.astype(np.float32)}
-    analyzers, first = [], 0
+    analyzers, columns, first = [], [], 0
+    tables: dict[str, Array] = {}
     for name, vectorizer in union.transformer_list:
-        tables |= TfidfFeatures.table_of(vectorizer.vocabulary_, first, len(idf)).tables(name)
+        order = np.argsort(vectorizer.idf_, kind="stable")
+        terms = vectorizer.get_feature_names_out()[order].tolist()
+        tables |= TfidfFeatures.table_of(terms, first, len(idf)).tables(name)
         shortest, longest = vectorizer.ngram_range
-        weight = union.transformer_weights[name]
-        analyzers.append(
-            {
-                "name": name,
-                "shortest": shortest,
-                "longest": longest,
-                "weight": weight,
-                "first": first,
-            }
-        )
-        first += len(vectorizer.vocabulary_)
-    return analyzers, tables
+        settings = {"name": name, "shortest": shortest, "longest": longest, "first": first}
+        analyzers.append(settings | {"weight": union.transformer_weights[name]})
+        columns.append(order + first)
+        first += len(order)
+    rows = np.concatenate(columns)
+    return analyzers, tables | {"idf": idf[rows].astype(np.float32)}, rows
 
 
 def npy_files(tables: dict[str, Array]) -> dict[str, bytes]:

@@ -36,9 +36,9 @@ class CharacterTable:
     may race to fill an entry: they write the same value.
     """
 
-    def __init__(self, rule: Callable[[str], int]) -> None:
+    def __init__(self, rule: Callable[[str], int], dtype: type[np.integer[Any]]) -> None:
         self._rule = rule
-        self._table = np.zeros(0x110000, np.uint32)
+        self._table = np.zeros(0x110000, dtype)
 
     def apply(self, points: Array) -> tuple[Array, int]:
         """Return the rule's value for each code point, and the lowest of those values."""

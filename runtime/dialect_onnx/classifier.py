@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from . import catalog
 from .arrays import Array
 from .batch import Batch, arrivals, as_text, as_texts, batches, check_length, check_many
 from .errors import DialectError
-from .explanation import Explanation, weigh_words
 from .folder import ModelFolder
 from .limits import MAX_EXPLAINED
 from .prediction import Prediction, Predictions
 from .scorers.additive import AdditiveScorer
 from .scorers.router import Router
 from .scorers.scorer import Scored, Scorer
+
+if TYPE_CHECKING:
+    from .explanation import Explanation
 
 _USE_CLASSIFY = "use classify for a single text"
 
@@ -90,8 +92,10 @@ class Classifier:
             for prediction in self._classify_all(group, allowed, min_confidence, guard)
         )
 
-    def explain(self, text: str | None) -> Explanation:
+    def explain(self, text: str | None) -> "Explanation":
         """Classify one text, and weigh each of its words."""
+        from .explanation import Explanation, weigh_words
+
         text = as_text(text)
         if len(text) > MAX_EXPLAINED:
             raise DialectError(

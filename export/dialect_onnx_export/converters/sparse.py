@@ -22,9 +22,11 @@ _ACTIVATIONS = {"identity": "Identity", "logistic": "Sigmoid", "relu": "Relu", "
 @dataclass(eq=False)
 class SparseVoter(BaseEstimator):  # type: ignore[misc]
     voter: Any
+    columns: Array
+    """The voter's column for each id."""
 
 
-def convert_sparse(name: str, voter: Any) -> bytes:
+def convert_sparse(name: str, voter: Any, columns: Array) -> bytes:
     if _first_layer(voter)[0].size * 4 > 2e9:
         raise DialectError(f"'{name}' is over ONNX's limit of 2 GB; set max_features or --max-size")
     inputs = [
@@ -32,7 +34,7 @@ def convert_sparse(name: str, voter: Any) -> bytes:
         ("values", FloatTensorType([None, BLOCK])),
         ("offsets", Int64TensorType([None])),
     ]
-    return serialise(name, SparseVoter(voter), inputs)
+    return serialise(name, SparseVoter(voter, columns), inputs)
 
 
 def _first_layer(voter: Any) -> tuple[Array, Array]:
@@ -49,7 +51,7 @@ def _first_layer(voter: Any) -> tuple[Array, Array]:
 def _build(graph: Graph, wrapper: SparseVoter, ids: str, values: str, offsets: str) -> str:
     voter = wrapper.voter
     weights, biases = _first_layer(voter)
-    rows = graph("Gather", weights.astype(np.float32), ids)  # [blocks, BLOCK, outputs]
+    rows = graph("Gather", weights.astype(np.float32)[wrapper.columns], ids)
     blocks = graph("Squeeze", graph("MatMul", graph("Unsqueeze", values, [1]), rows), [1])
     sums = graph.sums_between(graph.cast(blocks, np.float64), offsets, axis=0)
     scores = graph("Add", sums, biases.astype(np.float64))

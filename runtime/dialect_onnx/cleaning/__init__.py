@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from . import arabic, isri, moroco, nltk_tools, typography
-
 STOP_WORDS = "remove-stop-words"
 
 
 def steps(stop_words: Iterable[str] = ()) -> dict[str, Callable[[str], str]]:
+    # The default models have no steps, and start sooner without these.
+    from . import arabic, isri, moroco, nltk_tools, typography
+
     return {
         "normalise-typography": typography.normalise_typography,
         "prepare-like-moroco": moroco.prepare_like_moroco,
@@ -32,8 +33,7 @@ class Cleaner:
 
     def __init__(self, names: Sequence[str], stop_words: Sequence[str] = ()) -> None:
         self.names, self.stop_words = list(names), list(stop_words)
-        known = steps(stop_words)
-        self._steps = [known[name] for name in names]
+        self._steps = [steps(stop_words)[name] for name in names]
 
     def __call__(self, texts: Sequence[str]) -> Sequence[str]:
         for step in self._steps:

@@ -7,9 +7,7 @@ from collections.abc import Container
 from functools import cache
 from itertools import groupby
 
-from .typography import ARABIC_VOWELS, TATWEEL
-
-SPELLING_VARIANTS = {"أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا", "ى": "ي", "ة": "ه"}
+from .typography import ARABIC_VOWELS, SPELLING_VARIANTS, TATWEEL
 
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 _LATIN_LETTER = re.compile(f"[{_LATIN}]")

@@ -14,8 +14,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points
-from .arabic import SPELLING_VARIANTS
-from .typography import INVISIBLE, SAME_LETTER, find_addresses
+from .typography import INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, find_addresses
 
 SPACE = ord(" ")
 OPENER = 0x7F
@@ -75,13 +74,9 @@ def _blank_name_masks(points: Array, codes: Array) -> None:
 
 def _shorten_repeats(codes: Array) -> Array:
     same = codes[1:] == codes[:-1]
-    third = same[1:] & same[:-1] & (codes[2:] != SPACE)
-    if not np.count_nonzero(third):
-        return codes
-    keep = np.ones(len(codes), bool)
-    np.logical_not(third, out=keep[2:])
-    shortened: Array = codes[keep]
-    return shortened
+    same &= codes[1:] != SPACE
+    thirds = (same[1:] & same[:-1]).nonzero()[0]
+    return np.delete(codes, thirds + 2) if len(thirds) else codes
 
 
 def _settle(text: str) -> str:
@@ -101,7 +96,9 @@ def _fold_character(character: str, style: bool, settled: bool) -> int:
     folded = SAME_LETTER.get(folded[0], folded[0])
     category = unicodedata.category(folded)
     if category[0] in "LM":
-        return ord(folded if style else SPELLING_VARIANTS.get(folded, folded))
+        point = ord(folded if style else SPELLING_VARIANTS.get(folded, folded))
+        # Without style, codes are 16 bits wide for speed, so Hangul stands in for astral letters.
+        return point if style or point < 2**16 else ord("가") + point % 11172
     if style and category == "Nd":
         return ord("0") | NOT_A_LETTER
     if style and (category[0] == "P" or category in ("Sc", "Sm")):
@@ -114,7 +111,9 @@ def _is_combining(character: str) -> bool:
 
 
 _TABLES = {
-    (style, settled): CharacterTable(partial(_fold_character, style=style, settled=settled))
+    (style, settled): CharacterTable(
+        partial(_fold_character, style=style, settled=settled), np.uint32 if style else np.uint16
+    )
     for style in (False, True)
     for settled in (False, True)
 }

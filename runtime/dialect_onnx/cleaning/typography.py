@@ -13,12 +13,15 @@ SAME_LETTER = {
     "ی": "ي",  # a Persian keyboard
     "ک": "ك",
 }
+SPELLING_VARIANTS = {"أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا", "ى": "ي", "ة": "ه"}
 ARABIC_VOWELS = "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
 TATWEEL = "\u0640"
 INVISIBLE = re.compile(
     f"[{ARABIC_VOWELS}{TATWEEL}\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\ufe00-\ufe0f\ufeff]"
 )
+
+_SPACES = re.compile("  +")
 
 # Each pattern opens with its rarest character and looks behind for its start, which is its last
 # group: `re` scans for one character twenty times faster than for a choice of them.
@@ -45,4 +48,6 @@ def normalise_typography(text: str) -> str:
     for start, end in sorted(find_addresses(text)):
         kept.append(text[done:start])
         done = max(done, end)
-    return " ".join(" ".join([*kept, text[done:]]).split())
+    text = " ".join([*kept, text[done:]])
+    # Splitting is the slow part, and printable text has no white space but spaces.
+    return _SPACES.sub(" ", text).strip() if text.isprintable() else " ".join(text.split())

@@ -11,7 +11,7 @@ from ..classifier import Classifier
 from ..errors import DialectError
 from ..reading.sources import SourceError
 from .formats import Layout, Rendered
-from .units import Unit
+from .units import Passage, Work
 
 
 @dataclass(frozen=True)
@@ -21,23 +21,23 @@ class Job:
     only: list[str] | None
     min_confidence: float
 
-    def __call__(self, unit: Unit | SourceError) -> Rendered | SourceError:
+    def __call__(self, unit: Work) -> Rendered | SourceError:
         if isinstance(unit, SourceError):
             return unit
+        if isinstance(unit, Passage):
+            unit = unit.unit()
         predictions = self.model.classify_many(
             unit.texts, only=self.only, min_confidence=self.min_confidence
         )
         return self.layout.render(unit, predictions)
 
 
-def run(
-    job: Job, units: Iterator[Unit | SourceError], processes: int
-) -> Iterator[Rendered | SourceError]:
+def run(job: Job, units: Iterator[Work], processes: int) -> Iterator[Rendered | SourceError]:
     return map(job, units) if processes == 1 else _in_parallel(job, units, processes)
 
 
 def _in_parallel(
-    job: Job, units: Iterator[Unit | SourceError], processes: int
+    job: Job, units: Iterator[Work], processes: int
 ) -> Iterator[Rendered | SourceError]:
     """A thread reads ahead, as far as a short queue lets it, so that answers are written while it
     waits for a slow pipe."""
@@ -87,5 +87,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(unit: Unit | SourceError) -> Rendered | SourceError:
+def _work(unit: Work) -> Rendered | SourceError:
     return _job(unit)

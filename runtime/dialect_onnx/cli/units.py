@@ -1,42 +1,45 @@
 """What `classify` works on: files, lines or rows, in units that one process can take alone."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..reading.columns import text_column
-from ..reading.sources import Source, SourceError, files_in
-from ..reading.tables import Block, read_table
+from ..reading.sources import Source, SourceError, files_in, split_lines
+
+if TYPE_CHECKING:
+    from ..reading.tables import Block
 
 _DOCUMENTS = 2**20  # characters of whole files in one unit
 
 
-@dataclass
-class Unit:
+class Unit(NamedTuple):
     """Whole files from `sources`, or else lines or table rows from its one source."""
 
     sources: list[str]
-    originals: list[str]
-    """The texts. Lines still have their ends."""
-    first_line: int | None = None
-    table: Block | None = None
+    texts: list[str]
+    lines: Sequence[int] | None = None
+    originals: Sequence[str] = ()
+    """Lines as they were read, with their ends."""
+    table: "Block | None" = None
     has_bom: bool = False
 
-    @property
-    def texts(self) -> list[str]:
-        if self.first_line is None:
-            return self.originals
-        return [line.rstrip("\r\n") for line in self.originals]
 
-    @property
-    def lines(self) -> list[int] | range | None:
-        if self.first_line is None:
-            return self.table.lines if self.table else None
-        return range(self.first_line, self.first_line + len(self.originals))
+class Passage(NamedTuple):
+    """Lines that are not yet split: one string goes to a worker much faster than many."""
+
+    source: str
+    first_line: int
+    text: str
+
+    def unit(self) -> Unit:
+        lines = split_lines(self.text)
+        numbers = range(self.first_line, self.first_line + len(lines))
+        return Unit([self.source], [line.rstrip("\r\n") for line in lines], numbers, lines)
 
 
-def read_units(
-    names: list[str], encoding: str, lines: bool, column: str | None
-) -> Iterator[Unit | SourceError]:
+Work = Unit | Passage | SourceError
+
+
+def read_units(names: list[str], encoding: str, lines: bool, column: str | None) -> Iterator[Work]:
     """An unreadable file gives its error in its place, and the other files are still read."""
     documents, size = Unit([], []), 0
     for name in names:
@@ -45,12 +48,12 @@ def read_units(
             if lines or column is not None:
                 yield from _lines(source) if column is None else _rows(source, column)
                 continue
-            documents.originals.append(source.read())
+            documents.texts.append(source.read())
         except SourceError as error:
             yield error
             continue
         documents.sources.append(name)
-        if (size := size + len(documents.originals[-1]) + 100) > _DOCUMENTS:
+        if (size := size + len(documents.texts[-1]) + 100) > _DOCUMENTS:
             yield documents
             documents, size = Unit([], []), 0
     if documents.sources:
@@ -68,15 +71,13 @@ def expand(names: tuple[str, ...]) -> tuple[list[str], list[SourceError]]:
     return files, errors
 
 
-def _lines(source: Source) -> Iterator[Unit]:
-    number = 1
-    for block in source.line_blocks():
-        # A chunk of very short lines would make a very large result.
-        for start in range(0, len(block), 2**15):
-            yield Unit([source.name], block[start : start + 2**15], number + start)
-        number += len(block)
+def _lines(source: Source) -> Iterator[Passage]:
+    return (Passage(source.name, *passage) for passage in source.passages())
 
 
 def _rows(source: Source, column: str) -> Iterator[Unit]:
+    from ..reading.columns import text_column
+    from ..reading.tables import read_table
+
     for block in read_table(source, [text_column(column)]):
-        yield Unit([source.name], block.picked[0], table=block, has_bom=source.has_bom)
+        yield Unit([source.name], block.picked[0], block.lines, table=block, has_bom=source.has_bom)

@@ -38,7 +38,7 @@ def _encode(character: str) -> int:
     return role | column << _COLUMN_SHIFT | ord(lower)
 
 
-_CODES = CharacterTable(_encode)
+_CODES = CharacterTable(_encode, np.uint32)
 
 
 class FortyFeatures:

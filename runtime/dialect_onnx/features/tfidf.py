@@ -1,7 +1,7 @@
 """A weighted union of scikit-learn's word, char and char_wb TF-IDF, kept sparse throughout."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..folder import ModelFolder
 from .keys import KeyTable, Substrings, keys_of
 
 ANALYZERS = ("word", "char", "char_wb")
-BLOCK = 16
+BLOCK = 32
 """Graphs take a text's terms in zero-padded blocks of this many, and sum each by one MatMul."""
 
 _SHIFT = 1  # added to code points, because a key cannot see a zero
@@ -84,7 +84,7 @@ def _lay_out(texts: Sequence[str], padding: int) -> tuple[Array, Array]:
 
 
 class TfidfFeatures:
-    batch_size = 2**14
+    batch_size = 2**17
 
     def __init__(self, analyzers: Sequence[Analyzer], idf: Array) -> None:
         self.analyzers, self.idf = analyzers, idf
@@ -92,9 +92,8 @@ class TfidfFeatures:
         self._weights = np.array([analyzer.weight for analyzer in analyzers])
 
     @staticmethod
-    def table_of(terms: Mapping[str, int], first: int, missing: int) -> KeyTable:
-        rows = np.fromiter(terms.values(), np.int64, len(terms)) + first
-        return KeyTable.build(keys_of(list(terms), _SHIFT), rows, missing)
+    def table_of(terms: Sequence[str], first: int, missing: int) -> KeyTable:
+        return KeyTable.build(keys_of(terms, _SHIFT), np.arange(len(terms)) + first, missing)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "TfidfFeatures":
@@ -125,14 +124,13 @@ class TfidfFeatures:
         origins = np.arange(0, found.texts * terms, terms)
         # A part is one analyzer's terms in one text: what scikit-learn scales to unit length.
         starts = found.cells.searchsorted(origins[:, None] + self._firsts).ravel()
-        parts = np.diff(starts, append=len(found.cells))
+        parts = np.concatenate((starts[1:], (len(found.cells),))) - starts
         per_text = parts.reshape(found.texts, -1).sum(axis=1)
         ids = found.cells - origins.repeat(per_text)
         values = self.idf.take(ids).astype(np.float64) * found.counts
         squares = np.add.reduceat(np.append(values * values, 0), starts)
-        values *= (np.tile(self._weights, found.texts) / np.sqrt(np.maximum(squares, 1))).repeat(
-            parts
-        )
+        norms = np.sqrt(np.maximum(squares, 1)).reshape(found.texts, -1)
+        values *= (self._weights / norms).repeat(parts)
 
         offsets = running_total(-(-per_text // BLOCK))
         places = (offsets * BLOCK - running_total(per_text))[:-1].repeat(per_text)

@@ -50,7 +50,7 @@ class Words:
         spaces = ends - widths
         sources = (self.before[chosen] - spaces).repeat(widths)
         sources += np.arange(len(sources))
-        laid = np.empty(len(sources) + padding + 1, np.uint32)
+        laid = np.empty(len(sources) + padding + 1, self.codes.dtype)
         laid.fill(SPACE)
         self.codes.take(sources, out=laid[1 : len(sources) + 1], mode="clip")
         laid[1:][spaces] = SPACE
@@ -59,7 +59,8 @@ class Words:
     def strings(self) -> list[str]:
         """Each text as its words, with single spaces between them."""
         laid, _ = self.spelled_out(np.arange(len(self.keys)), padding=0)
-        return [text.strip(" ") for text in laid.tobytes().decode("utf-32").split(chr(OPENER))[1:]]
+        joined = laid.astype("<u4").tobytes().decode("utf-32-le")
+        return [text.strip(" ") for text in joined.split(chr(OPENER))[1:]]
 
 
 def _letters_and_marks(codes: Array) -> tuple[Array, Array, Array]:

@@ -52,4 +52,4 @@ def header_marks(row: Sequence[str], columns: Sequence[Column]) -> int:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"^#\d+_", "", "_".join(name[:200].casefold().split()))
+    return re.sub(r"^#\d+_", "", name[:200].strip().casefold().replace(" ", "_"))

@@ -39,7 +39,7 @@ class _Reading:
         rows: list[list[str]] = []
         broken, reader = False, self.reader(sample)
         try:
-            rows.extend(filter(any, reader))
+            rows.extend(row for row in reader if "".join(row).strip())
         except csv.Error:
             # A sample may end inside a cell. A file that does has a quote that never closes.
             broken = reader.line_num < len(sample)

@@ -16,7 +16,7 @@ from ..errors import DialectError
 from ..limits import MAX_TEXT
 
 STDIN = "-"
-_CHUNK = 2**20
+_CHUNK = 2**18
 _BINARY = re.compile("[\x00-\x06]")
 
 
@@ -78,7 +78,10 @@ class Source:
             raise self._undecodable(error, "", 1) from None
 
     def line_blocks(self) -> Iterator[list[str]]:
-        """Lines with their ends, as soon as they arrive. Only LF, CRLF and CR end a line."""
+        return (split_lines(text) for _, text in self.passages())
+
+    def passages(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each with its first line's number, as soon as they arrive."""
         decoder = codecs.getincrementaldecoder(self.encoding)()
         # Holds back a CR at the end of a chunk, whose LF may follow.
         whole_ends = io.IncrementalNewlineDecoder(None, translate=False)
@@ -97,9 +100,9 @@ class Source:
                 if cut or not chunk:
                     complete = "".join([*unfinished, text[:cut]])
                     unfinished = []
-                    if lines := io.StringIO(complete, newline="").readlines():
-                        yield lines
-                        number += len(lines)
+                    if complete:
+                        yield number, complete
+                        number += _count_line_ends(complete)
                 if not chunk:
                     return
                 unfinished.append(text[cut:])
@@ -126,12 +129,22 @@ class Source:
     def _undecodable(self, error: UnicodeError, held_back: str, line: int) -> DialectError:
         if isinstance(error, UnicodeDecodeError):
             before = held_back + error.object[: error.start].decode(self.encoding, "replace")
-            line += before.count("\n") + before.count("\r") - before.count("\r\n")
+            line += _count_line_ends(before)
         return self.error(
             f"not {self.encoding} text; save it as UTF-8, or name its encoding with --encoding "
             "(utf-16, cp1250 for Romanian Windows, cp1256 for Arabic Windows)",
             line,
         )
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Only LF, CRLF and CR end a line."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _count_line_ends(text: str) -> int:
+    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + lone_returns
 
 
 def files_in(name: str) -> list[str]:

@@ -57,7 +57,7 @@ def _under_header(
     source: Source, blocks: Iterator[list[Row]], columns: Sequence[Column]
 ) -> Iterator[Block]:
     first = next(blocks, [])
-    filled = [index for index, (_, cells) in enumerate(first) if any(cells)]
+    filled = [index for index, (_, cells) in enumerate(first) if _is_filled(cells)]
     if not filled:
         raise source.error("there are no rows")
     top = [[_as_text(cell) for cell in first[index][1]] for index in filled[: 10 * HEADER_WITHIN]]
@@ -77,7 +77,7 @@ def _under_header(
 
     for block in chain([body], blocks):
         # In a table of one column, a blank line is an empty cell. In others it is no row.
-        kept = [row for row in block if len(header) == 1 or _is_row(row[1])]
+        kept = [row for row in block if len(header) == 1 or len(row[1]) > 1 or _is_filled(row[1])]
         rows = [
             cells if len(cells) == len(header) else _fit(source, line, cells, len(header))
             for line, cells in kept
@@ -99,13 +99,13 @@ def _without_header(rows: list[list[str]], columns: Sequence[Column]) -> list[in
     return [1 - label, label] if values[label][rows[0][label].strip().casefold()] > 1 else []
 
 
-def _is_row(cells: list[Any]) -> bool:
-    return len(cells) > 1 or bool(cells and _as_text(cells[0]).strip())
+def _is_filled(cells: list[Any]) -> bool:
+    return any(_as_text(cell).strip() for cell in cells)
 
 
 def _fit(source: Source, line: int, cells: list[Any], width: int) -> list[Any]:
     """Only empty cells may be missing from a blank row, or be left over at the end of any."""
-    if any(cells[width:]) or (len(cells) < width and any(cells)):
+    if _is_filled(cells[width:]) or (len(cells) < width and _is_filled(cells)):
         raise source.error(
             f"this row has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has {width}; "
             "look for a stray separator, line break or quote, or save the file as quoted CSV",

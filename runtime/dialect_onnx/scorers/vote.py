@@ -29,7 +29,7 @@ class VotingScorer:
             self._features = FortyFeatures(pipeline["normalise"])
         else:
             self._features = TfidfFeatures.load(folder)
-        self.batch_size = self._features.batch_size
+        self.batch_size = min(self._features.batch_size, 2**22 // len(self.labels))
         self._sessions = [Session(folder, voter) for voter in self.voters]
         self._guard = None
         if pipeline["guard"]:

@@ -1,0 +1,98 @@
+"""The command line, threads and processes, huge inputs, and training."""
+
+import compileall
+import random
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import dialect_onnx
+from dialect_onnx_train.corpora import held_out
+
+from .measure import CLI, in_turn, process, table
+
+_EXAMPLE = Path(__file__).parents[1] / "examples/texts/moldova.txt"
+
+
+def run(corpora: Path) -> None:
+    tweets = held_out.read(corpora / held_out.NADI_TRAIN).texts
+    articles = held_out.read(corpora / "moroco/dev.tsv").texts
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [_start(), *_many(tweets, articles, Path(scratch)), *_huge(articles, Path(scratch))]
+    table("Interfaces", ["What", "Measured"], rows)
+
+
+def run_training(corpora: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        table(
+            "`train` with `ngram`",
+            ["Data", "Seconds", "Peak, MB"],
+            _training(corpora, Path(scratch)),
+        )
+
+
+def _start() -> tuple[str, str]:
+    compileall.compile_dir(Path(dialect_onnx.__file__).parent, quiet=1)  # as an install does
+    imports = (sys.executable, "-c", "import numpy, onnxruntime, click")
+    runs = [(*process(*CLI, "classify", _EXAMPLE), process(*imports)[0]) for _ in range(21)]
+    ours, peak, theirs = map(statistics.median, zip(*runs, strict=True))
+    measured = f"{ours * 1000:.0f} ms, {ours / theirs:.2f}x the three imports; {peak:.0f} MB"
+    return "`classify file.txt`, whole process", measured
+
+
+def _many(tweets: list[str], articles: list[str], folder: Path) -> Iterator[tuple[str, str]]:
+    million = [f"{tweets[n % len(tweets)]} {n}" for n in range(10**6)]
+    (folder / "lines.txt").write_text("\n".join(million), "utf-8")
+    command = (*CLI, "classify", "-m", "ar", "--lines", "--format", "jsonl", folder / "lines.txt")
+    calls = {f"jobs {n}": partial(process, *command, "--jobs", n) for n in (1, 2)}
+    seconds = in_turn(
+        {
+            f"{name} {n}": partial(dialect_onnx.load(name, threads=n).classify_many, texts)
+            for name, texts in (("ar", million), ("ro", articles * 40))
+            for n in (1, 2)
+        }
+        | calls,
+        rounds=3,
+    )
+    rate = f"{1e6 / seconds['jobs 1']:,.0f} lines/s, {seconds['ar 1'] / seconds['jobs 1']:.2f}x"
+    yield "`--lines`, a million tweets, JSONL out", f"{rate} `classify_many`"
+    for what, key in (
+        ("`--jobs 2`", "jobs"),
+        ("`threads=2`, tweets", "ar"),
+        ("`threads=2`, articles", "ro"),
+    ):
+        yield what, f"{seconds[f'{key} 1'] / seconds[f'{key} 2']:.2f}x one"
+
+
+def _huge(articles: list[str], folder: Path) -> Iterator[tuple[str, str]]:
+    path, piece = folder / "huge.txt", "\n".join(articles).encode() + b"\n"
+    for what, options, sizes in (
+        ("`--lines`", ["--lines"], (100, 1000)),
+        ("One document", [], (10, 100)),
+    ):
+        for size in sizes:
+            path.write_bytes(piece * round(size * 1e6 / len(piece)))
+            seconds, peak = process(*CLI, "classify", path, *options)
+            yield f"{what}, {size:,} MB", f"{seconds:.1f} s, {peak:.0f} MB"
+
+
+def _training(corpora: Path, folder: Path) -> Iterator[tuple[str, str, str]]:
+    for name, file in (("NADI", held_out.NADI_TRAIN), ("MOROCO", "moroco/train.tsv")):
+        larger = folder / "larger.txt"
+        larger.write_text("".join(_tenfold(*held_out.read(corpora / file)[1:])), "utf-8")
+        for what, path in ((name, corpora / file), (f"{name}, ten times the rows", larger)):
+            seconds, peak = process(*CLI, "train", path, "-o", folder / "model")
+            yield what, f"{seconds:.0f}", f"{peak:,.0f}"
+
+
+def _tenfold(texts: Sequence[str], labels: Sequence[str]) -> Iterator[str]:
+    """Distinct rows, each made of the halves of two rows with the same label."""
+    chance = random.Random(0)
+    for label in sorted(set(labels)):
+        its = [text for text, other in zip(texts, labels, strict=True) if other == label]
+        for first in its * 10:
+            second = chance.choice(its)
+            yield f"__label__{label} {first[: len(first) // 2]}{second[len(second) // 2 :]}\n"

@@ -1,0 +1,156 @@
+"""The Python interface, on the bundled models."""
+
+import itertools
+import json
+import time
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dialect_onnx
+from dialect_onnx import DialectError, batch, classifier
+from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
+
+MIXED = [MOLDOVA, "", EGYPT, ENGLISH, ROMANIA, "😀", LEVANT, "Привет, как дела"]
+
+
+def test_auto_answers_as_the_model_for_each_texts_language(auto):
+    predictions = auto.classify_many(MIXED)
+    assert predictions.labels == [
+        *("ro-MD", "und", "ar-egyptian", "und", "ro-RO", "und", "ar-levantine", "und")
+    ]
+    assert predictions[0] == dialect_onnx.load("ro").classify(MOLDOVA)
+    assert (
+        predictions[-2] == dialect_onnx.load("ar").classify(LEVANT) == dialect_onnx.classify(LEVANT)
+    )
+
+
+def test_auto_loads_a_model_only_when_a_text_needs_it():
+    model = dialect_onnx.load()
+    model.classify_many(["", "Привет", "你好"])
+    assert not model._scorer._loaded
+    model.classify(EGYPT)
+    assert list(model._scorer._loaded) == ["ar"]
+
+
+@pytest.mark.parametrize("name", ["auto", "ro", "ar", "ro-vote", "ar-vote"])
+def test_the_answer_is_the_same_alone_in_a_batch_in_a_stream_and_on_threads(name):
+    model, texts = dialect_onnx.load(name), MIXED * 250
+    alone = list(map(model.classify, MIXED)) * 250
+    assert list(model.classify_many(texts)) == alone
+    assert list(model.classify_stream(iter(texts))) == alone
+    assert list(dialect_onnx.load(name, threads=2).classify_many(texts)) == alone
+
+
+@given(st.lists(st.text() | st.sampled_from(MIXED), max_size=6))
+def test_any_strings_give_consistent_columns_and_plain_values(auto, texts):
+    predictions = auto.classify_many(texts)
+    assert predictions == [auto.classify(text) for text in texts]
+    columns = predictions.labels, predictions.confidences, predictions.guesses, predictions.reasons
+    assert list(zip(*columns, strict=True)) == [
+        (p.label, p.confidence, p.guess, p.reason) for p in predictions
+    ]
+    for prediction in predictions:
+        assert type(prediction.confidence) is float and 0 <= prediction.confidence <= 1
+        assert (prediction.label == "und") == (prediction.reason is not None)
+        assert json.loads(json.dumps(asdict(prediction))) == asdict(prediction)
+
+
+def test_missing_values_are_empty_in_their_place(auto):
+    column = pd.Series([None, MOLDOVA, np.nan, pd.NA], index=[9, 3, 7, 1], dtype=object)
+    assert auto.classify_many(column).reasons == ["empty", None, "empty", "empty"]
+
+
+def test_the_wrong_shape_of_argument_names_the_other_method(auto):
+    for many in (auto.classify_many, auto.classify_stream):
+        with pytest.raises(TypeError, match="use classify for"):
+            many(MOLDOVA)
+    with pytest.raises(TypeError, match="classify_many"):
+        auto.classify([MOLDOVA])
+    with pytest.raises(TypeError, match="one of its columns"):
+        auto.classify_many(pd.DataFrame({"text": [MOLDOVA]}))
+    with pytest.raises(TypeError, match="not bytes"):
+        auto.classify_many([b"text"])
+
+
+def test_an_endless_stream_is_answered(auto):
+    answers = itertools.islice(auto.classify_stream(itertools.repeat(EGYPT)), 5000)
+    assert {prediction.label for prediction in answers} == {"ar-egyptian"}
+
+
+def test_a_slow_stream_is_not_read_ahead(auto):
+    read = []
+
+    def trickle():
+        while True:
+            time.sleep(0.005)
+            read.append(EGYPT)
+            yield EGYPT
+
+    list(itertools.islice(auto.classify_stream(trickle()), 5))
+    assert len(read) == 5
+
+
+def test_low_confidence_keeps_the_guess(auto):
+    prediction = auto.classify("o zi bună", min_confidence=0.99)
+    assert (prediction.label, prediction.reason) == ("und", "low-confidence")
+    assert prediction.scores[prediction.guess] == prediction.confidence > 0.5
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        auto.classify("o zi", min_confidence=80)
+
+
+def test_only_restricts_and_renormalises(auto):
+    free, two = auto.classify(EGYPT).scores, ["ar-gulf", "ar-msa"]
+    total = sum(free[label] for label in two)
+    expected = {label: free[label] / total for label in two}
+    assert auto.classify(EGYPT, only=two).scores == pytest.approx(expected)
+    assert auto.classify(MOLDOVA, only=two).label == "und"
+    with pytest.raises(DialectError, match="no label 'fr'"):
+        auto.classify_stream([], only=["fr"])
+
+
+def test_voters_choose_among_the_allowed_labels_before_the_vote():
+    prediction = dialect_onnx.load("ar-vote").classify(EGYPT, only=["ar-MA", "ar-LB"])
+    assert len(prediction.votes) == 3 and set(prediction.votes.values()) <= {"ar-MA", "ar-LB"}
+    assert prediction.confidence == list(prediction.votes.values()).count(prediction.label) / 3
+
+
+def test_the_guard_can_be_turned_off(auto):
+    assert auto.classify(ENGLISH).reason == "other-language"
+    assert auto.classify(ENGLISH, guard=False).label.startswith("ro-")
+    assert dialect_onnx.load("ro-vote", guard=False).classify(ENGLISH).label.startswith("ro-")
+
+
+def test_a_text_past_the_limit_is_refused(auto, monkeypatch):
+    monkeypatch.setattr(batch, "MAX_TEXT", 200_000)
+    monkeypatch.setattr(classifier, "MAX_EXPLAINED", 200_000)
+    for call in (auto.classify, auto.explain, lambda text: auto.classify_many(["a", text])):
+        with pytest.raises(DialectError, match="limit of 200,000"):
+            call("a " * 100_001)
+
+
+@pytest.mark.parametrize("text", [MOLDOVA, f"😀 {EGYPT} ... https://x.y", "raion", ROMANIA.upper()])
+def test_the_parts_of_an_explanation_add_up(auto, text):
+    explanation = auto.explain(text)
+    prediction, spans = explanation.prediction, explanation.spans
+    assert prediction == auto.classify(text)
+    assert all(text[span.start : span.end] == span.text for span in spans)
+    assert sum(span.weight for span in spans) == pytest.approx(explanation.score)
+    # Probabilities are the log-odds drawn a little towards an even share.
+    odds = prediction.scores[prediction.guess] / prediction.scores[explanation.rival]
+    assert 0 < np.log(odds) < explanation.score + explanation.prior
+
+
+def test_the_strongest_words_are_those_of_the_dialect(auto):
+    spans = sorted(auto.explain(f"الحكومة المدرسة {LEVANT}").spans, key=lambda span: -span.weight)
+    assert spans[0].text in ("شو", "بدك", "هلق", "بدي", "عالشغل", "كتير")
+
+
+def test_a_voting_model_explains_by_its_votes():
+    explanation = dialect_onnx.load("ro-vote").explain(MOLDOVA)
+    assert list(explanation.prediction.votes) == ["knn", "logistic", "svm", "mlp", "forest"]
+    assert not explanation.spans

@@ -1,0 +1,79 @@
+"""Pipes, terminals and signals, which need a real process."""
+
+import os
+import signal
+import subprocess
+import sys
+from subprocess import PIPE
+
+import pytest
+
+from samples import EGYPT, MOLDOVA
+
+COMMAND = [sys.executable, "-m", "dialect_onnx"]
+LINES = [*COMMAND, "classify", "--lines", "--format", "jsonl"]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
+
+
+@pytest.mark.parametrize("call", ["--help", "--version", "classify --help"])
+def test_help_imports_neither_numpy_nor_onnxruntime(call):
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *call.split()]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "click" in imports and "numpy" not in imports and "onnxruntime" not in imports
+
+
+@posix
+@pytest.mark.parametrize(
+    ("options", "header"),
+    [(["--lines"], ""), (["--lines", "--jobs", "2"], ""), (["--column", "text"], "text\n")],
+)
+def test_a_slow_pipe_is_answered_at_once_and_ctrl_c_is_quiet(options, header):
+    command = [*COMMAND, "classify", "--format", "jsonl", *options]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0) as process:
+        process.stdin.write(header.encode())
+        for _ in range(3):
+            process.stdin.write(f"{EGYPT}\n".encode())
+            assert b"ar-egyptian" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+@pytest.fixture
+def many_lines(tmp_path):
+    (tmp_path / "lines.txt").write_text(f"{EGYPT}\n\n{MOLDOVA}\n" * 10_000, "utf-8")
+    return str(tmp_path / "lines.txt")
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_closed_pipe_is_quiet(many_lines, jobs):
+    with subprocess.Popen(
+        [*LINES, many_lines, "--jobs", jobs], stdout=PIPE, stderr=PIPE
+    ) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_jobs_give_the_same_output_in_the_same_order(many_lines):
+    one, two = (subprocess.check_output([*LINES, many_lines, "--jobs", n]) for n in "12")
+    assert one == two and one.count(b"\n") == 30_000
+
+
+@posix
+@pytest.mark.parametrize(
+    "call",
+    [
+        "classify --lines",
+        "classify --lines --keep ar-egyptian",
+        "classify --column 1 --format csv",
+        "explain",
+    ],
+)
+def test_control_characters_never_reach_a_terminal(call):
+    ours, theirs = os.openpty()
+    text = f"\x1b]0;x\x07 \x9b {EGYPT}".encode()
+    subprocess.run([*COMMAND, *call.split()], input=text, stdout=theirs, check=True)
+    shown = os.read(ours, 2**16).decode()
+    os.close(ours), os.close(theirs)
+    assert "\\u001b]0;x\\u0007" in shown and "\x9b" not in shown
+    assert ("\x1b[32m" in shown) == (call == "explain")

@@ -1,0 +1,49 @@
+"""The manual's examples run, and print what it says.
+
+`python` blocks are run, `toml` blocks are read as recipes, and in `console` blocks each `$` line is
+run and what follows it is compared. `sh` blocks install, serve or need the corpora.
+"""
+
+import csv
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dialect_onnx_train.recipe import load_variants
+from samples import ROOT, corpus
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    shutil.copytree(ROOT / "examples", "examples")
+    for seed, name in enumerate(["labelled.csv", "test.csv"]):
+        with Path(name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("text", "label"), *zip(*corpus(seed=seed), strict=True)])
+    text, names = page.read_text("utf-8"), {}
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            exec(block, names)
+        elif language == "toml":
+            (recipe := Path(block.split()[1])).write_text(block, "utf-8")
+            assert load_variants(recipe)
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+                printed = subprocess.check_output(command, shell=True, encoding="utf-8")
+                assert printed == shown or not shown
+    for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
+        assert (page.parent / link).exists(), link
+
+
+def test_the_command_line_page_is_current():
+    page = runpy.run_path(str(ROOT / "docs/generate_cli.py"))["page"]()
+    assert (ROOT / "docs/cli.md").read_text("utf-8") == page
