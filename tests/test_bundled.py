@@ -74,7 +74,7 @@ def test_three_words_are_never_proof(auto, text):
 @pytest.mark.parametrize("name", catalog.BUNDLED)
 def test_golden_predictions(name):
     expected = json.loads((ROOT / "tests/golden.json").read_text("utf-8"))[name]
-    predictions = dialect_onnx.load(name).classify_many(expected)
+    predictions = dialect_onnx.load(name).classify_many(list(expected))
     for prediction, (label, confidence, votes) in zip(predictions, expected.values(), strict=True):
         assert (prediction.label, prediction.votes) == (label, votes)
         assert prediction.confidence == pytest.approx(confidence, abs=1e-6)

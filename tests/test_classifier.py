@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dialect_onnx
-from dialect_onnx import DialectError, batch, classifier
+from dialect_onnx import DialectError
 from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
 
 MIXED = [MOLDOVA, "", EGYPT, ENGLISH, ROMANIA, "😀", LEVANT, "Привет, как дела"]
@@ -95,6 +95,17 @@ def test_a_slow_stream_is_not_read_ahead(auto):
     assert len(read) == 5
 
 
+def test_texts_read_before_a_stream_fails_are_answered(auto):
+    def failing():
+        yield from [EGYPT] * 100
+        raise ConnectionError
+
+    answers = []
+    with pytest.raises(ConnectionError):
+        answers.extend(auto.classify_stream(failing()))
+    assert len(answers) == 100
+
+
 def test_low_confidence_keeps_the_guess(auto):
     prediction = auto.classify("o zi bună", min_confidence=0.99)
     assert (prediction.label, prediction.reason) == ("und", "low-confidence")
@@ -126,11 +137,11 @@ def test_the_guard_can_be_turned_off(auto):
 
 
 def test_a_text_past_the_limit_is_refused(auto, monkeypatch):
-    monkeypatch.setattr(batch, "MAX_TEXT", 200_000)
-    monkeypatch.setattr(classifier, "MAX_EXPLAINED", 200_000)
+    monkeypatch.setattr("dialect_onnx.texts.MAX_TEXT", 300_000)
+    monkeypatch.setattr("dialect_onnx.classifier.MAX_EXPLAINED", 300_000)
     for call in (auto.classify, auto.explain, lambda text: auto.classify_many(["a", text])):
-        with pytest.raises(DialectError, match="limit of 200,000"):
-            call("a " * 100_001)
+        with pytest.raises(DialectError, match="limit of 300,000"):
+            call("a " * 150_001)
 
 
 @pytest.mark.parametrize("text", [MOLDOVA, f"😀 {EGYPT} ... https://x.y", "raion", ROMANIA.upper()])

@@ -29,6 +29,7 @@ NLTK = ISRIStemmer()
         ("stem", "والمعلمون يكتبون", "علم كتب"),
         ("normalise-typography", "Ţa\u0306ri\xad\xa0 @x şi\nhttp://a.b", "Țări și"),
         ("prepare-like-moroco", "Ieri Ana Pop, s-a dus. Da!", "Ieri $NE$ $NE$ s - a dus . Da !"),
+        ("prepare-like-moroco", "Ieri Ana a plecat .", "Ieri $NE$ a plecat ."),
         ("prepare-like-moroco", "ANA S-A DUS.", "ANA S - A DUS ."),
     ],
 )

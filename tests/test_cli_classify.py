@@ -110,6 +110,21 @@ def test_a_line_of_spaces_does_not_change_the_separator(jsonl):
     assert (row["text"], row["label"]) == (EGYPT, "mine")
 
 
+def test_a_cell_with_a_usual_name_is_not_taken_for_the_header(jsonl):
+    rows = jsonl(write("a.csv", "1,o zi,post\n2,o seară,comment\n3,un an,post\n"), "--column", "2")
+    assert [row["column1"] for row in rows] == ["1", "2", "3"]
+
+
+def test_every_line_before_a_bad_byte_is_answered(cli):
+    result = cli("classify", "--lines", stdin=b"o zi\r" * 50 + b"a\xff\n", status=1)
+    assert result.stdout.count("\n") == 50 and "line 51" in result.stderr
+
+
+def test_a_title_may_be_the_columns_name(jsonl):
+    [row] = jsonl(write("a.csv", "Comment\nid;comment\n1;o zi\n"), "--column", "comment")
+    assert (row["id"], row["comment"]) == ("1", "o zi")
+
+
 def test_keep_filters_rows(cli):
     write("a.tsv", f"text\tn\n{ROMANIA}\t1\n{EGYPT}\t2\n")
     rows = table(

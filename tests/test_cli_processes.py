@@ -51,7 +51,17 @@ def test_a_closed_pipe_is_quiet(many_lines, jobs):
     ) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@posix
+def test_the_file_behind_dev_stdout_is_not_replaced(tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as stdout:
+        subprocess.run(
+            [*LINES, "-o", "/dev/stdout"], input=EGYPT.encode(), stdout=stdout, check=True
+        )
+    assert log.read_text().startswith('earlier\n{"source"')
 
 
 def test_jobs_give_the_same_output_in_the_same_order(many_lines):
@@ -71,9 +81,9 @@ def test_jobs_give_the_same_output_in_the_same_order(many_lines):
 )
 def test_control_characters_never_reach_a_terminal(call):
     ours, theirs = os.openpty()
-    text = f"\x1b]0;x\x07 \x9b {EGYPT}".encode()
+    text = f"\x1b[2J\x07 \x9b {EGYPT}".encode()
     subprocess.run([*COMMAND, *call.split()], input=text, stdout=theirs, check=True)
     shown = os.read(ours, 2**16).decode()
     os.close(ours), os.close(theirs)
-    assert "\\u001b]0;x\\u0007" in shown and "\x9b" not in shown
+    assert "\\u001b[2J\\u0007" in shown and "\x9b" not in shown
     assert ("\x1b[32m" in shown) == (call == "explain")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialect_onnx.cleaning.arabic import is_punctuation
+from dialect_onnx.cleaning.typography import is_punctuation
 from dialect_onnx.features.forty import LETTERS, MARKS, NAMES, WORDS
 from dialect_onnx_train.vectorizers import forty_features
 

@@ -21,7 +21,7 @@ FROZEN = ROOT / "tests/frozen"
 @pytest.mark.parametrize("kind", ["forty", "tfidf", "ngram"])
 def test_folders_of_format_version_1_keep_their_answers(kind):
     expected = json.loads((FROZEN / "answers.json").read_text("utf-8"))[kind]
-    predictions = dialect_onnx.load(FROZEN / kind).classify_many(expected)
+    predictions = dialect_onnx.load(FROZEN / kind).classify_many(list(expected))
     for prediction, (label, confidence, votes) in zip(predictions, expected.values(), strict=True):
         assert (prediction.label, prediction.votes) == (label, votes)
         assert prediction.confidence == pytest.approx(confidence, abs=1e-6)

@@ -39,6 +39,7 @@ def read(folder, name, content, **settings):
         ("a.csv", 'sep=;\ntext;label\no zi, bună;ro\n"sînt; aici";md\nîncă una;ro\n'),
         ("a.csv", "text\tlabel\n" + TSV),
         ("a.tsv", TSV),
+        ("a.csv", "Text\n" + CLEAN),
         ("a.tsv", f"text\tlabel\n{TSV}   \n"),
         ("a.tsv", "ro\to zi, bună\nmd\tsînt; aici\nro\tîncă una\n"),
         (
@@ -90,6 +91,14 @@ def test_a_quote_that_never_closes_swallows_nothing(tmp_path, clean_rows):
     assert (
         read(tmp_path, "a.tsv", "text\tlabel\n" + "".join(f"{t}\t{x}\n" for t, x in rows)) == rows
     )
+
+
+def test_a_formula_with_no_value_is_kept_as_written(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["text", "label"], ["=A1", "x"]]:
+        book.active.append(row)
+    book.save(buffer := io.BytesIO())
+    assert read(tmp_path, "a.xlsx", buffer.getvalue()) == [("=A1", "x")]
 
 
 def test_a_very_long_cell(tmp_path):

@@ -76,6 +76,13 @@ def test_two_rows_for_each_label_are_enough(tmp_path):
     assert dialect_onnx.load(export(tiny, tmp_path / "m")).classify("bună zi").label == "1"
 
 
+def test_a_labels_only_source_is_never_left_out():
+    texts, labels = corpus()
+    assert fit(texts, labels, sources=np.array(labels)).predict(texts) == fit(
+        texts, labels
+    ).predict(texts)
+
+
 def test_duplicates_stay_on_one_side():
     texts, labels = corpus()
     folds = assign_folds(texts * 2, labels + labels[::-1], seed=0)

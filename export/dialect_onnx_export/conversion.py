@@ -53,7 +53,7 @@ def convert(fitted: Fitted) -> ModelFolder:
     manifest = {
         "format_version": FORMAT_VERSION,
         "labels": fitted.labels,
-        "recipe": asdict(fitted.settled_recipe),
+        "recipe": asdict(fitted.recipe),
         "training": {"rows": fitted.rows, "seed": fitted.seed},
         "versions": {"dialect-onnx": __version__} | {name: version(name) for name in _LIBRARIES},
         "pipeline": pipeline,

@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from dialect_onnx.batch import as_texts, check_many
 from dialect_onnx.errors import DialectError
 from dialect_onnx.manifest import CARD, MANIFEST
+from dialect_onnx.texts import as_texts, check_many
 from dialect_onnx_train import Fitted
 from dialect_onnx_train.budget import MEGABYTE
 

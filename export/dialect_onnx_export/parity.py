@@ -8,9 +8,9 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from dialect_onnx.arrays import Array
 from dialect_onnx.batch import batches
-from dialect_onnx.classifier import open_scorer
 from dialect_onnx.errors import DialectError
 from dialect_onnx.folder import ModelFolder
+from dialect_onnx.scorers.opening import open_scorer
 from dialect_onnx.scorers.vote import VotingScorer
 from dialect_onnx_train import Fitted
 

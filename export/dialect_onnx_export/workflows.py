@@ -78,7 +78,6 @@ def train(
         part, rest = _hold_out(rows, seed)
         trial = fit(part.texts, part.labels, recipe, **settings)
         report = _score(trial, rest) | {"data": "a held-out fifth, before all rows were fitted"}
-        recipe = trial.settled_recipe
         del trial
     fitted = fit(rows.texts, rows.labels, recipe, **settings)
     if dev is not None:

@@ -7,14 +7,14 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from .errors import DialectError
 from .features.words import Words
-from .limits import MAX_TEXT
+from .texts import check_length
 
 WINDOW = 2**18
 """A text of more characters than this is counted in windows."""
 _OVERLAP = 2**13
 _OVERHEAD = 16  # what a text costs beyond its characters, so that empty ones fill a batch too
+_PATIENCE = 0.05  # seconds that a stream's batch may take to fill
 
 Counts = TypeVar("Counts", bound=tuple[Any, ...])
 
@@ -67,48 +67,17 @@ def arrivals(items: Iterable[object], size: int) -> Iterator[list[object]]:
     """Group a stream's items: one by one while they trickle in, more while they pour in."""
     group: list[object] = []
     wanted, characters, began = 1, 0, time.monotonic()
-    for item in items:
-        group.append(item)
-        characters += _OVERHEAD + (len(item) if isinstance(item, str) else 0)
-        if len(group) >= wanted or characters >= size:
-            pouring = time.monotonic() - began < 0.001 * len(group)
-            wanted = 2 * len(group) if pouring else 1
-            yield group
-            group, characters, began = [], 0, time.monotonic()
+    try:
+        for item in items:
+            group.append(item)
+            characters += _OVERHEAD + (len(item) if isinstance(item, str) else 0)
+            waited = time.monotonic() - began
+            if len(group) >= wanted or characters >= size or waited > _PATIENCE:
+                wanted = 2 * len(group) if waited < min(0.001 * len(group), _PATIENCE) else 1
+                yield group
+                group, characters, began = [], 0, time.monotonic()
+    except Exception:
+        yield group  # what was read before the source failed is still answered
+        raise
     if group:
         yield group
-
-
-def check_length(text: str) -> str:
-    if len(text) > MAX_TEXT:
-        raise DialectError(
-            f"a text of {len(text):,} characters is over the limit of {MAX_TEXT:,}; split it"
-        )
-    return text
-
-
-def check_many(texts: object, instead: str) -> None:
-    """Refuse what iterates, but not over texts."""
-    if isinstance(texts, str | bytes):
-        raise TypeError(f"expected a list of texts, not one {type(texts).__name__}; {instead}")
-    if hasattr(texts, "columns"):
-        raise TypeError("expected a list of texts, not a table; pass one of its columns")
-
-
-def as_texts(items: Iterable[object]) -> list[str]:
-    texts = list(items)
-    if set(map(type, texts)) <= {str}:
-        return cast(list[str], texts)
-    return list(map(as_text, texts))
-
-
-def as_text(item: object) -> str:
-    """A missing value (None, NaN, pandas' NA) is an empty text."""
-    if isinstance(item, str):
-        return item
-    is_nan = isinstance(item, float | np.floating) and item != item
-    if item is None or is_nan or type(item).__name__ == "NAType":
-        return ""
-    many = isinstance(item, Iterable) and not isinstance(item, bytes)
-    advice = "use classify_many for several texts" if many else "convert it to str first"
-    raise TypeError(f"expected a text, not {type(item).__name__}; {advice}")

@@ -9,14 +9,16 @@ import numpy as np
 
 from . import catalog
 from .arrays import Array
-from .batch import Batch, arrivals, as_text, as_texts, batches, check_length, check_many
+from .batch import Batch, arrivals, batches
 from .errors import DialectError
 from .folder import ModelFolder
 from .limits import MAX_EXPLAINED
 from .prediction import Prediction, Predictions
 from .scorers.additive import AdditiveScorer
+from .scorers.opening import open_scorer
 from .scorers.router import Router
-from .scorers.scorer import Scored, Scorer
+from .scorers.scorer import Scored
+from .texts import as_text, as_texts, check_length, check_many
 
 if TYPE_CHECKING:
     from .explanation import Explanation
@@ -137,7 +139,7 @@ class Classifier:
     def _allowed(self, only: Iterable[str] | None) -> Array | None:
         if only is None:
             return None
-        wanted = {only} if isinstance(only, str) else set(only)
+        wanted = {only} if isinstance(only, str) else set(map(str, only))
         if not wanted or not wanted.issubset(self.labels):
             unknown = ", ".join(sorted(map(repr, wanted.difference(self.labels))))
             problem = f"the model has no label {unknown}" if wanted else "`only` names no label"
@@ -151,28 +153,12 @@ class Classifier:
         return f"<Classifier {self._folder.name if self._folder else catalog.AUTO}: {self.labels}>"
 
 
-def open_scorer(folder: ModelFolder) -> Scorer:
-    """Build a folder's scorer and try it, so that parts that do not fit fail here."""
-    try:
-        scorer: Scorer
-        if folder.pipeline["features"] == "ngram":
-            scorer = AdditiveScorer(folder)
-        else:
-            from .scorers.vote import VotingScorer  # the default models start sooner without it
-
-            scorer = VotingScorer(folder)
-        scorer.score(Batch(["a"]), np.ones(len(scorer.labels), bool), guard=True)
-    except (LookupError, TypeError, ValueError, ArithmeticError, EOFError) as error:
-        raise DialectError(f"{folder.name} is damaged: its parts do not fit ({error!r})") from None
-    return scorer
-
-
 def load(
     model: str | os.PathLike[str] = catalog.AUTO, *, threads: int = 1, guard: bool = True
 ) -> Classifier:
     """Load a bundled model by name, or a model folder.
 
-    `threads` classify batches side by side. `guard=False` answers for other languages too.
+    `threads` classify batches side by side. `guard=False` turns the language guard off.
     """
     folder = None if model == catalog.AUTO else ModelFolder.read(catalog.locate(model))
     return Classifier(folder, threads, guard)

@@ -1,6 +1,5 @@
 """How well a model does on labelled texts. Needs no scikit-learn."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -10,6 +9,7 @@ import numpy as np
 
 from .arrays import Array
 from .classifier import Classifier
+from .cleaning.typography import compatible
 from .errors import DialectError
 from .prediction import UNDETERMINED
 from .reading.labelled import label_key, respell
@@ -54,7 +54,7 @@ def evaluate(
 
     predictions = model.classify_many(texts)
     matrix = confusion(predictions.labels)
-    lengths = np.array([len(unicodedata.normalize("NFC", text)) for text in texts])
+    lengths = np.array([len(compatible(text)) for text in texts])
     bands = [
         (low, high, (lengths >= low) & (lengths < (high or np.inf)))
         for low, high in pairwise([*_LENGTHS, None])

@@ -1,5 +1,6 @@
 """The language guard: is a text as familiar as the model's own training text?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,12 @@ class Guard:
         sums = sums[:texts] + sums[texts:-1]
         return sums >> 32, sums & 0xFFFFFFFF
 
-    def refuses(self, sizes: Array, familiarity: Array, native: Array) -> Array:
-        refused: Array = familiarity < self.floors.take(native, mode="clip") * native
-        refused |= native * NATIVE_SHARE < sizes
-        return refused
+
+def refused(guard: Guard | None, sizes: Array, counts: Sequence[Array]) -> Array:
+    """Which texts are in another language, from what the guard counted. No guard refuses none."""
+    if guard is None:
+        return np.zeros(len(sizes), bool)
+    familiarity, native = counts
+    foreign: Array = familiarity < guard.floors.take(native, mode="clip") * native
+    foreign |= native * NATIVE_SHARE < sizes
+    return foreign

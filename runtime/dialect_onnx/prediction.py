@@ -45,8 +45,8 @@ class Predictions(Sequence[Prediction]):
         self._scored, self._min_confidence = scored, min_confidence
         self._best: Array = scored.scores.argmax(1)
         self._confidences: Array = scored.scores[np.arange(len(self._best)), self._best]
-        self._guessed: Array = (self._confidences != EXCLUDED) > scored.empty
-        self._reasons: Array = (self._confidences < min_confidence).view(np.int8)
+        self._guessed: Array = (self._confidences != EXCLUDED) & ~scored.empty
+        self._reasons: Array = np.where(self._confidences < min_confidence, _LOW_CONFIDENCE, 0)
         self._reasons[scored.foreign] = _OTHER_LANGUAGE
         self._reasons[scored.empty] = _EMPTY
         self._confidences[self._reasons > _LOW_CONFIDENCE] = 0

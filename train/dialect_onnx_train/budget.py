@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from dialect_onnx.errors import DialectError
 
 MEGABYTE = 10**6
+_LARGEST = 2000  # MB; a graph cannot be larger
 _KEY_BYTES = 11  # a slot at 8/9 load, and a quarter of a multiplier
 _GUARD_BYTES = 4
 _GUARD_ROWS = 60_000
@@ -15,18 +18,19 @@ def guard_rows(max_size: float | None) -> int:
     """A voting model's guard has its own lexicon, which gets at most a tenth of the budget."""
     if max_size is None:
         return _GUARD_ROWS
-    return min(_GUARD_ROWS, int(max_size * MEGABYTE / 10 / (_KEY_BYTES + _GUARD_BYTES)))
+    return int(np.clip(max_size * MEGABYTE / 10 / (_KEY_BYTES + _GUARD_BYTES), 500, _GUARD_ROWS))
 
 
-def lexicon_rows(max_size: float, labels: int, heads: int) -> int:
+def lexicon_rows(max_size: float | None, labels: int, heads: int) -> int:
     row = _KEY_BYTES + _GUARD_BYTES + 2 * heads * _columns(labels)
-    return _rows(max_size, row, fixed=24_000 + 700 * labels * (heads + 1))
+    return _rows(max_size or _LARGEST, row, fixed=24_000 + 700 * labels * (heads + 1))
 
 
 def tfidf_terms(max_size: float, labels: int, voters: Mapping[str, Any], guard: bool) -> int:
     columns, fixed = 0, 24_000 + 500 * labels * len(voters)
     for voter in voters.values():
-        if hidden := getattr(voter, "hidden_layer_sizes", None):
+        if hasattr(voter, "hidden_layer_sizes"):
+            hidden = np.atleast_1d(voter.hidden_layer_sizes).tolist()
             columns += hidden[0]
             fixed += 8 * sum(a * b for a, b in zip(hidden, [*hidden[1:], labels], strict=True))
         else:

@@ -1,16 +1,16 @@
 """A fitted model, as scikit-learn objects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dialect_onnx.arrays import Array
-from dialect_onnx.batch import as_texts, check_many
 from dialect_onnx.cleaning import Cleaner
 from dialect_onnx.features.lexicon import Vocabulary
 from dialect_onnx.guard import Guard
+from dialect_onnx.texts import as_texts, check_many
 
 from .recipe import Recipe
 
@@ -38,18 +38,14 @@ class Fitted:
     def labels(self) -> list[str]:
         return list(self.rows)
 
-    @property
-    def settled_recipe(self) -> Recipe:
-        """The recipe, with the settings that validation picked."""
-        if "additive" not in self.voters:
-            return self.recipe
-        return replace(self.recipe, voters={"additive": self.voters["additive"].get_params()})
-
     def transform(self, texts: Iterable[str | None]) -> Any:
         check_many(texts, "put a single text in a list")
         return self.vectorizer.transform(self.cleaner(as_texts(texts)))
 
     def votes(self, texts: Iterable[str | None]) -> dict[str, list[str]]:
+        check_many(texts, "put a single text in a list")
+        if not (texts := list(texts)):
+            return {name: [] for name in self.voters}
         features = self.transform(texts)
         return {name: voter.predict(features).tolist() for name, voter in self.voters.items()}
 
@@ -57,7 +53,8 @@ class Fitted:
         return self.majority(np.array(list(self.votes(texts).values())))
 
     def majority(self, votes: Array) -> list[str]:
-        """From [voters, texts]. A tie goes to the first label, as in a hard VotingClassifier."""
+        """From [voters, texts]. The runtime's oracle: a tie goes to the first label, as in a hard
+        VotingClassifier."""
         counts = np.array([(votes == label).sum(axis=0) for label in self.labels])
         return [self.labels[index] for index in counts.argmax(axis=0)]
 

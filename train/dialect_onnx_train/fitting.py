@@ -10,17 +10,18 @@ import numpy as np
 import stopwordsiso
 from threadpoolctl import threadpool_limits
 
-from dialect_onnx.batch import as_text, as_texts, check_many
 from dialect_onnx.cleaning import STOP_WORDS, Cleaner
 from dialect_onnx.errors import DialectError
 from dialect_onnx.prediction import UNDETERMINED
+from dialect_onnx.reading.labelled import respell
+from dialect_onnx.texts import as_text, as_texts, check_many
 
 from . import budget
 from .estimators import explained
 from .fitted import Fitted
 from .folded import count_letters, fold_texts
-from .guard import fit_guard, guard_vocabulary
-from .ngram.search import fit_ngram
+from .guard import fit_guard, guard_vocabulary, without_quotations
+from .ngram.fitting import fit_ngram
 from .oversampling import oversample
 from .recipe import Recipe, RecipeLike, load_recipe
 from .splits import NEVER, assign_folds, validation_folds
@@ -37,7 +38,7 @@ def fit(
     *,
     seed: int = 0,
     max_size: float | None = None,
-    sources: Sequence[str | None] | None = None,
+    sources: Iterable[str | None] | None = None,
     report: Callable[[str], None] = lambda stage: None,
     cache: dict[str, Any] | None = None,
 ) -> Fitted:
@@ -52,8 +53,11 @@ def fit(
     if max_size is not None:
         recipe = replace(recipe, max_size=max_size)
     check_many(texts, "put the texts in a list")
-    raw, names = as_texts(texts), [_label(label, row) for row, label in enumerate(labels)]
+    raw, names = as_texts(texts), respell([_label(label, row) for row, label in enumerate(labels)])
     rows = check_labels(raw, names)
+    origins = [""] * len(raw) if sources is None else list(sources)
+    if len(origins) != len(raw):
+        raise DialectError(f"there are {len(raw):,} texts but {len(origins):,} sources")
     kind, targets = recipe.features["kind"], np.array(names, object)
     voters = {name: make_voter(name, settings, seed) for name, settings in recipe.voters.items()}
     cleaner = make_cleaner(recipe)
@@ -68,12 +72,13 @@ def fit(
     # One BLAS thread, because the order of a sum must not depend on the machine's cores.
     with threadpool_limits(1):
         if kind == "ngram":
-            left_out = validation_folds(folded, folds, sources)
+            left_out = validation_folds(folded, names, folds, origins)
             if (left_out == NEVER).all():
                 raise DialectError("each label needs at least two different texts")
-            settings = recipe.features, recipe.max_size or 2000, seed, report
             with explained("ngram"):
-                vectorizer = fit_ngram(voters["additive"], folded, targets, left_out, *settings)
+                vectorizer = fit_ngram(
+                    voters["additive"], folded, targets, left_out, recipe, seed, report
+                )
             vocabulary = vectorizer.vocabulary
         else:
             cache = (
@@ -84,8 +89,9 @@ def fit(
             vectorizer = _fit_voters(voters, cleaned, targets, recipe, seed, report, cache)
         if recipe.guard:
             report("fitting the language guard")
+            folded = without_quotations(folded, names)
             vocabulary = vocabulary or guard_vocabulary(folded, budget.guard_rows(recipe.max_size))
-            real = np.array([source is not None for source in sources or raw])
+            real = np.array([source is not None for source in origins])
             guard = fit_guard(list(compress(folded, real)), folds[real] == 0, vocabulary, style)
     sample = raw[:: -(-len(raw) // _SAMPLE)]
     return Fitted(recipe, seed, rows, cleaner, vectorizer, voters, vocabulary, guard, sample)
@@ -103,6 +109,7 @@ def check_labels(texts: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
         raise DialectError(
             f"only one row has the label {', '.join(map(repr, lonely[:5]))}"
             f"{', among others' * (len(lonely) > 5)}; add rows, correct the label or remove the row"
+            " (in a folder for each label, a file is one row)"
         )
     if UNDETERMINED in rows:
         raise DialectError(f"the label '{UNDETERMINED}' means no answer; rename or remove it")
@@ -124,7 +131,8 @@ def make_cleaner(recipe: Recipe) -> Cleaner:
 
 
 def _label(label: object, row: int) -> str:
-    name = str(label) if isinstance(label, int | np.integer) else as_text(label)
+    is_number = isinstance(label, int | float | np.number | np.bool_) and label == label
+    name = str(label) if is_number else as_text(label)
     if not name.strip():
         raise DialectError(f"text {row} has no label; label it or leave it out")
     return str(name)

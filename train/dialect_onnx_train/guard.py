@@ -6,9 +6,9 @@ character model that predicts each letter from those after it.
 """
 
 import math
-import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -20,12 +20,12 @@ from dialect_onnx.guard import Guard
 from .folded import excerpt, strip_diacritics
 from .ngram.vectorizer import count_ngrams, learn_ngrams
 
-P = eval(os.environ.get("GP", "{}"))
 _UNIT = 32  # familiarity is stored in whole 32nds of a nat
 _DISCOUNT = 0.3
 _BACK_OFF = math.log(0.4)
 _SHARE_OF_TYPICAL = 0.325
 _LEAST_CHANCE = -4.0  # so that a letter that the language hardly uses counts against a text
+_PASSAGE = 14
 _FEWEST_WORDS = 1000
 _TRIAL_LENGTHS = (4, 8, 16, 32, 64, 128, 256)
 
@@ -66,6 +66,28 @@ def fit_guard(folded: Sequence[str], held_out: Array, vocabulary: Vocabulary, st
     letters = np.arange(1, 512)
     lowest = typical - (2.2 + 18 / letters) * np.interp(letters, np.sort(sizes), spreads)
     return Guard(weights, np.minimum(lowest, _SHARE_OF_TYPICAL * typical))
+
+
+def without_quotations(folded: Sequence[str], labels: Sequence[str]) -> list[str]:
+    """Drop passages that have almost none of their label's commonest words, which make up half of
+    any other. News quotes much English, and the guard must not come to know it."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    for text, label in zip(folded, labels, strict=True):
+        counts[label].update(text.split())
+    common = {}
+    for label, its in counts.items():
+        ranked = np.sort([0, *its.values()])
+        median = ranked[ranked.cumsum().searchsorted(its.total() / 2)]
+        common[label] = {word for word, count in its.items() if count >= median}
+    kept = []
+    for text, label in zip(folded, labels, strict=True):
+        words = text.split()
+        if len(words) > 2 * _PASSAGE:
+            is_common = np.fromiter(map(common[label].__contains__, words), np.int8, len(words))
+            foreign = np.convolve(is_common, np.ones(_PASSAGE), "valid") <= 1
+            words = list(compress(words, np.convolve(foreign, np.ones(_PASSAGE)) == 0))
+        kept.append(" ".join(words) or text)
+    return kept
 
 
 def _count_words(folded: Sequence[str]) -> Counter[str]:

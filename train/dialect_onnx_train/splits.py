@@ -1,6 +1,6 @@
 """Splits that keep duplicates on one side."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,15 +26,16 @@ def assign_folds(folded: Sequence[str], labels: Sequence[object], seed: int) -> 
 
 
 def validation_folds(
-    folded: Sequence[str], folds: Array, sources: Sequence[str | None] | None
+    folded: Sequence[str], labels: Sequence[str], folds: Array, sources: Sequence[str | None]
 ) -> Array:
-    """Whole sources where there are several, or else as many of `folds` as calibration needs:
-    each costs a fit. Rows whose source is None are never held out."""
-    sources = sources or [""] * len(folded)
+    """Whole sources, where every label keeps some rows without any one fold. Otherwise as many
+    of `folds` as calibration needs: each costs a fit. A source of None is never held out."""
     names = dict.fromkeys(source for source in sources if source is not None)
-    if len(names) > 1:
-        fold_of: dict[str | None, int] = {name: turn % FOLDS for turn, name in enumerate(names)}
-        return np.array([fold_of.get(source, NEVER) for source in sources])
+    fold_of: dict[str | None, int] = {name: turn % FOLDS for turn, name in enumerate(names)}
+    by_source = [fold_of.get(source, NEVER) for source in sources]
+    spread = Counter(label for label, _ in set(zip(labels, by_source, strict=True)))
+    if len(names) > 1 and min(spread.values()) > 1:
+        return np.array(by_source)
     enough = min(5000 / len(folded), 3e6 / max(sum(map(len, folded)), 1))  # rows or characters
     made_up = np.array([source is None for source in sources])
     return np.where(made_up | (folds >= enough * FOLDS), NEVER, folds)

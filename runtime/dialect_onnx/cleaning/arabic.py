@@ -1,13 +1,10 @@
 """The surface cleaning steps of Lichouri et al. 2021."""
 
 import re
-import string
-import unicodedata
 from collections.abc import Container
-from functools import cache
 from itertools import groupby
 
-from .typography import ARABIC_VOWELS, SPELLING_VARIANTS, TATWEEL
+from .typography import ARABIC_VOWELS, SPELLING_VARIANTS, TATWEEL, is_punctuation
 
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 _LATIN_LETTER = re.compile(f"[{_LATIN}]")
@@ -25,11 +22,6 @@ def normalise_arabic_letters(text: str) -> str:
 
 def remove_punctuation(text: str) -> str:
     return _NOT_A_WORD.sub(lambda match: " " if is_punctuation(match[0]) else match[0], text)
-
-
-@cache
-def is_punctuation(character: str) -> bool:
-    return character in string.punctuation or unicodedata.category(character)[0] == "P"
 
 
 def remove_emoji(text: str) -> str:

@@ -14,7 +14,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points
-from .typography import INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, find_addresses
+from .typography import INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible, find_addresses
 
 SPACE = ord(" ")
 OPENER = 0x7F
@@ -81,7 +81,7 @@ def _shorten_repeats(codes: Array) -> Array:
 
 def _settle(text: str) -> str:
     # Through upper case, so that letters with one capital (ß and ss, ı and i) fold alike.
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).upper().casefold())
+    return compatible(compatible(text).upper().casefold())
 
 
 def _fold_character(character: str, style: bool, settled: bool) -> int:

@@ -5,14 +5,14 @@ import re
 NAME_MASK = "$NE$"
 
 # A capitalised word, with the comma that the corpus swallows. A sentence's first word stays.
-_NAME = re.compile(r"[A-ZĂÂÎȘȚŞŢ](?<!\w.)(?<!^.)(?<![.!?:] .)[^\s$]*")
-_MARK = re.compile(r"[.!?:;()/-]")
-_UNSPACED = re.compile(r"[.!?](?<=\S.)")
+_NAME = re.compile(r"[A-ZĂÂÎȘȚŞŢ](?<!\w.)(?<!^.)(?<![.!?:] .)(?<![.!?:]  .)[^\s$]*")
+_MARK = "[.!?:;()/-]"
+_TOUCHING_BEFORE, _TOUCHING_AFTER = re.compile(rf"{_MARK}(?<=\S.)"), re.compile(rf"{_MARK}(?=\S)")
 
 
 def prepare_like_moroco(text: str) -> str:
-    """Mask names and space out punctuation. Text that is already prepared is left as it is."""
-    if NAME_MASK in text or (" ." in text and not _UNSPACED.search(text)):
+    """Mask names and space out punctuation. Text that is already masked is left as it is."""
+    if NAME_MASK in text:
         return text
-    spaced = " ".join(_MARK.sub(r" \g<0> ", text).split())
+    spaced = _TOUCHING_AFTER.sub(r"\g<0> ", _TOUCHING_BEFORE.sub(r" \g<0>", text))
     return spaced if text.isupper() else _NAME.sub(NAME_MASK, spaced)

@@ -1,8 +1,10 @@
 """What differs between two typings of the same text, and so must not change the answer."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 SAME_LETTER = {
     "ş": "ș",  # cedilla for comma below
@@ -21,6 +23,7 @@ INVISIBLE = re.compile(
     "\u2060-\u206f\ufe00-\ufe0f\ufeff]"
 )
 
+_PILE = re.compile(r"([^\w\0-\u02ff]{64})[^\w\0-\u02ff]+")
 _SPACES = re.compile("  +")
 
 # Each pattern opens with its rarest character and looks behind for its start, which is its last
@@ -32,6 +35,18 @@ _ADDRESSES = {
 }
 
 
+@cache
+def is_punctuation(character: str) -> bool:
+    return character in string.punctuation or unicodedata.category(character)[0] == "P"
+
+
+def compatible(text: str) -> str:
+    """NFKC. It takes quadratic time on a pile of accents, so a pile is first cut short."""
+    if unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFKC", _PILE.sub(r"\1", text))
+
+
 def find_addresses(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each link and @mention. They may overlap."""
     for cue, pattern in _ADDRESSES.items():
@@ -41,7 +56,7 @@ def find_addresses(text: str) -> Iterator[tuple[int, int]]:
 
 def normalise_typography(text: str) -> str:
     """Give one form to each letter and to white space; drop addresses and invisible marks."""
-    text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = INVISIBLE.sub("", compatible(text))
     for typed, letter in SAME_LETTER.items():
         text = text.replace(typed, letter)
     kept, done = [], 0

@@ -1,5 +1,7 @@
 """The `dialect-onnx` command. Its modules import numpy and onnxruntime only once they run."""
 
+import os
+import sys
 from typing import Any
 
 import click
@@ -15,15 +17,16 @@ from .train import compare, train
 
 
 class _Commands(click.Group):
-    """Turns failures into one line and a status. Click itself ends quietly on a closed pipe."""
+    """Turns failures into one line and a status."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
-        except BrokenPipeError:
-            raise
+        except BrokenPipeError:  # the reader has had enough; nothing more may be flushed to it
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
         except DialectError as error:
             complain(str(error))
         except OSError as error:

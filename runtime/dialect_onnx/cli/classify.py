@@ -16,7 +16,7 @@ from .output import refuse_to_overwrite, writing
 if TYPE_CHECKING:
     from .formats import Rendered
 
-_FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 
 
 @click.command()
@@ -104,7 +104,7 @@ def classify(
     labels = [*classifier.labels, UNDETERMINED]
     for option, given, known in (("--only", only, labels[:-1]), ("--keep", keep, labels)):
         if unknown := [label for label in given or () if label not in known]:
-            problem = f"the model has no label {unknown[0]!r}; it has {', '.join(known)!r}"
+            problem = f"the model has no label {unknown[0]!r}; it has {known}"
             raise click.BadParameter(problem, param_hint=option)
 
     if not chosen_format and lines and keep:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress, repeat
+from itertools import chain, compress, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,7 +80,7 @@ class Layout:
                 for top in predictions.top(self.top)
             )
         starts: Iterable[str] = repeat("{")
-        theirs = _distinct(unit.table.header, ()) if unit.table else []
+        theirs = _numbered(unit.table.header) if unit.table else []
         if unit.table and unit.table.records:  # their text stays, so that no number is rewritten
             starts = (f"{record[:-1]}, " for record in unit.table.records)
         elif unit.table:
@@ -89,7 +89,7 @@ class Layout:
             )
         pieces = [starts]
         for position, (name, column) in enumerate(
-            zip(_distinct(ours, theirs), ours.values(), strict=True)
+            zip(_beside(ours, theirs), ours.values(), strict=True)
         ):
             pieces += [repeat(f"{', ' * (position > 0)}{_json(name)}: "), column]
         return map("".join, zip(*pieces, repeat("}\n")))
@@ -110,7 +110,7 @@ class Layout:
         )
         written = _Rows()
         writer = csv.writer(written, delimiter="\t" if self.format == "tsv" else ",")
-        writer.writerow([*map(cell, theirs), *_distinct(ours, theirs)])
+        writer.writerow([*map(cell, theirs), *_beside(ours, theirs)])
         writer.writerows(zip(*their_columns, *ours.values(), strict=False))
         # Written with CRLF, because only then does `csv` quote a cell that holds a lone CR.
         return [f"{row[:-2]}\n" for row in written]
@@ -151,16 +151,19 @@ def _decimals(shares: list[float]) -> list[str]:
 _PLACES = np.array([10**6, 1, 10**5, 10**4, 1000, 100, 10, 1], np.uint32)
 
 
-def _distinct(names: Iterable[str], taken: Sequence[str]) -> list[str]:
-    """Our names give way to the user's: `label` becomes `dialect_label`, then `dialect_label_2`."""
-    used, chosen = {name.strip().casefold() for name in taken}, []
+def _beside(ours: Iterable[str], theirs: Sequence[str]) -> list[str]:
+    """Our names give way to the user's: `label` becomes `dialect_label`."""
+    taken = {name.strip().casefold() for name in theirs}
+    return _numbered([f"dialect_{name}" if name in taken else name for name in ours], theirs)
+
+
+def _numbered(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Make names distinct, from each other and from those taken: `name`, `name_2`, `name_3`."""
+    used, chosen = set(taken), []
     for name in names:
-        free, stem, number = name, f"dialect_{name}" if taken else name, int(not taken)
-        while (free.strip().casefold() if taken else free) in used:
-            number += 1
-            free = stem if number == 1 else f"{stem}_{number}"
-        used.add(free)
-        chosen.append(free)
+        candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+        chosen.append(next(free for free in candidates if free not in used))
+        used.add(chosen[-1])
     return chosen
 
 

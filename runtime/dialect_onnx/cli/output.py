@@ -37,8 +37,9 @@ def show(text: str) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-        with path.open("wb") as stream:
+    # A device or a pipe cannot be replaced, and the file behind /dev/stdout is not ours to.
+    if path.exists() and (not path.is_file() or _is_among(path, [1, 2])):
+        with path.open("ab") as stream:
             yield stream
         return
     target = path.resolve()
@@ -57,10 +58,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def refuse_to_overwrite(path: Path | None, inputs: Iterable[str]) -> None:
-    if path is None or not path.is_file():
-        return
-    for name in inputs:
+    if path and path.is_file() and _is_among(path, [0 if name == "-" else name for name in inputs]):
+        raise DialectError(f"{path} is also an input; write to another file")
+
+
+def _is_among(path: Path, files: Iterable[str | int]) -> bool:
+    """Whether `path` is one of some names or descriptors, through whatever links."""
+    for file in files:
         with suppress(OSError, ValueError):
-            status = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()
-            if os.path.samestat(status, path.stat()):
-                raise DialectError(f"{path} is also an input; write to another file")
+            if os.path.samestat(os.stat(file), path.stat()):  # noqa: PTH116
+                return True
+    return False

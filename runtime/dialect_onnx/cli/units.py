@@ -80,4 +80,10 @@ def _rows(source: Source, column: str) -> Iterator[Unit]:
     from ..reading.tables import read_table
 
     for block in read_table(source, [text_column(column)]):
-        yield Unit([source.name], block.picked[0], block.lines, table=block, has_bom=source.has_bom)
+        yield Unit(
+            [source.name],
+            block.picked[0],
+            block.lines,
+            table=block,
+            has_bom=source.has_bom or source.suffix == ".xlsx",
+        )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points, running_total, runs
-from ..cleaning.arabic import is_punctuation
 from ..cleaning.moroco import NAME_MASK
+from ..cleaning.typography import is_punctuation
 from .keys import KeyTable, Substrings, keys_of
 
 LETTERS = "aeiouăâîbcdmnșț"

@@ -21,7 +21,8 @@ class Substrings:
     __slots__ = ("_inverses", "_sums")
 
     def __init__(self, codes: Array) -> None:
-        powers, self._inverses = _powers(len(codes).bit_length())
+        bits = len(codes).bit_length()
+        powers, self._inverses = (_powers if bits <= 20 else _powers.__wrapped__)(bits)
         weighted = codes * powers[: len(codes)]
         self._sums = np.add.accumulate(weighted, out=weighted)
 
@@ -58,7 +59,7 @@ def keys_of(strings: Sequence[str], shift: int = 0) -> Array:
 
 @cache
 def _powers(bits: int) -> tuple[Array, Array]:
-    """P^(i+1) and P^-(i+1) for each i below 2^bits."""
+    """P^(i+1) and P^-(i+1) for each i below 2^bits. Only those of usual sizes are kept."""
     powers, inverses = (
         np.multiply.accumulate(np.full(1 << bits, base, np.uint64))
         for base in (_BASE, pow(_BASE, -1, 2**64))

@@ -67,7 +67,7 @@ class Analyzer:
     def _find_words(self, codes: Array, lengths: Array) -> tuple[Array, Array]:
         # Each text ends with its boundary as a word, so no known n-gram spans two texts.
         codes[0] = _SPACE
-        before, last = runs(np.append(codes, _SPACE) != _SPACE)
+        before, last = runs(np.concatenate((codes != _SPACE, (False,))))
         substrings = Substrings(codes)
         ahead = np.arange(len(last)) + np.arange(self.shortest - 1, self.longest)[:, None]
         keys = substrings.between(before, last.take(ahead, mode="clip"))
@@ -128,7 +128,7 @@ class TfidfFeatures:
         per_text = parts.reshape(found.texts, -1).sum(axis=1)
         ids = found.cells - origins.repeat(per_text)
         values = self.idf.take(ids).astype(np.float64) * found.counts
-        squares = np.add.reduceat(np.append(values * values, 0), starts)
+        squares = np.add.reduceat(np.concatenate((values * values, (0.0,))), starts)
         norms = np.sqrt(np.maximum(squares, 1)).reshape(found.texts, -1)
         values *= (self._weights / norms).repeat(parts)
 

@@ -60,8 +60,15 @@ def find_header(rows: Sequence[Sequence[Any]], columns: Sequence[Column]) -> tup
     """The first row that names the most of the wanted columns, and how many it names."""
     first = [[str(cell) for cell in row] for row in rows[:HEADER_WITHIN]]
     marks = [header_marks(row, columns) for row in first]
-    best = max(marks, default=0)
-    return (marks.index(best) if best else 0), best
+    filled = [sum(map(bool, row)) for row in first]
+    if first and all(column.number is not None for column in columns):
+        # Nothing was named, so a usual name further down is only a cell's value.
+        marks = [mark * (row == filled.index(max(filled))) for row, mark in enumerate(marks)]
+    if not (best := max(marks, default=0)):
+        return 0, 0
+    rows_naming = [row for row, mark in enumerate(marks) if mark == best]
+    # A title may be the column's very name. It stands alone in its row's first cell.
+    return min(rows_naming, key=lambda row: filled[row] == 1 and bool(first[row][0])), best
 
 
 def delimited_rows(

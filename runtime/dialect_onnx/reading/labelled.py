@@ -103,7 +103,8 @@ def moroco_splits(name: str) -> list[Path]:
 
 def label_key(label: str) -> str:
     """Labels that differ only by case or outer spaces are one label."""
-    return unicodedata.normalize("NFC", label).strip().casefold()
+    key = unicodedata.normalize("NFC", label).strip().casefold()
+    return re.sub(r"^(-?\d+)\.0$", r"\1", key)  # pandas writes 1.0 once a column has a blank
 
 
 def respell(labels: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:

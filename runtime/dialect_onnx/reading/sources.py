@@ -74,44 +74,53 @@ class Source:
         self._refuse_other_formats(content)
         try:
             return self._begin(content.decode(self.encoding))
-        except UnicodeError as error:
-            raise self._undecodable(error, "", 1) from None
+        except UnicodeDecodeError as error:
+            raise self._undecodable(1 + _count_line_ends(self._before(error))) from None
 
     def line_blocks(self) -> Iterator[list[str]]:
         return (split_lines(text) for _, text in self.passages())
 
     def passages(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with its first line's number, as soon as they arrive."""
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        # Holds back a CR at the end of a chunk, whose LF may follow.
-        whole_ends = io.IncrementalNewlineDecoder(None, translate=False)
-        number, unfinished, started = 1, [""], False
-        with self.open() as stream:
-            self._refuse_other_formats(stream.peek(8))
-            while True:
-                chunk = stream.read1(_CHUNK)
-                try:
-                    text = whole_ends.decode(decoder.decode(chunk, not chunk), not chunk)
-                except UnicodeError as error:
-                    raise self._undecodable(error, whole_ends.decode("", True), number) from None
-                if text and not started:
-                    text, started = self._begin(text), True
-                cut = max(text.rfind("\n"), text.rfind("\r")) + 1 if chunk else len(text)
-                if cut or not chunk:
-                    complete = "".join([*unfinished, text[:cut]])
-                    unfinished = []
-                    if complete:
-                        yield number, complete
-                        number += _count_line_ends(complete)
-                if not chunk:
-                    return
+        number, unfinished = 1, [""]
+        try:
+            for text in self._decoded():
+                if cut := max(text.rfind("\n"), text.rfind("\r")) + 1:
+                    complete, unfinished = "".join([*unfinished, text[:cut]]), []
+                    yield number, complete
+                    number += _count_line_ends(complete)
                 unfinished.append(text[cut:])
                 if sum(map(len, unfinished)) > MAX_TEXT:
                     raise self.error(f"over the limit of {MAX_TEXT:,} characters; split it", number)
+        except UnicodeError:
+            raise self._undecodable(number) from None
+        if last := "".join(unfinished):
+            yield number, last
+
+    def _decoded(self) -> Iterator[str]:
+        """Text as it arrives, up to the first byte that is not text. No CRLF is cut in two."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        whole_ends = io.IncrementalNewlineDecoder(None, translate=False)
+        with self.open() as stream:
+            self._refuse_other_formats(stream.peek(8))
+            started, chunk = False, b"-"
+            while chunk:
+                chunk, failure = stream.read1(_CHUNK), None
+                try:
+                    text = decoder.decode(chunk, final=not chunk)
+                except UnicodeDecodeError as error:
+                    text, failure = self._before(error), error
+                text = whole_ends.decode(text, final=bool(failure or not chunk))
+                yield text if started else self._begin(text)
+                started = started or bool(text)
+                if failure:
+                    raise failure
 
     def _refuse_other_formats(self, start: bytes | bytearray) -> None:
         if start.startswith(b"%PDF-"):
             raise self.error("a PDF, not text; extract its text first, as with pdftotext")
+        if start.startswith((b"\xfd7zXZ", b"BZh91AY&", b"\x28\xb5\x2f\xfd")):
+            raise self.error("compressed, and not with gzip; decompress it into a pipe")
         if start.startswith(b"PK\x03\x04"):
             raise self.error(
                 "a spreadsheet, document or zip archive, not text; "
@@ -123,13 +132,13 @@ class Source:
         start = text[:4096]
         if len(_BINARY.findall(start)) > 2 + len(start) / 8:
             raise self.error(f"not {self.encoding} text; if it is UTF-16, add --encoding utf-16-le")
-        self.has_bom = text.startswith("\ufeff")
+        self.has_bom = text.startswith("\ufeff") or self.encoding in ("utf-16", "utf-8-sig")
         return text.removeprefix("\ufeff")
 
-    def _undecodable(self, error: UnicodeError, held_back: str, line: int) -> DialectError:
-        if isinstance(error, UnicodeDecodeError):
-            before = held_back + error.object[: error.start].decode(self.encoding, "replace")
-            line += _count_line_ends(before)
+    def _before(self, error: UnicodeDecodeError) -> str:
+        return error.object[: error.start].decode(self.encoding, "replace")
+
+    def _undecodable(self, line: int) -> SourceError:
         return self.error(
             f"not {self.encoding} text; save it as UTF-8, or name its encoding with --encoding "
             "(utf-16, cp1250 for Romanian Windows, cp1256 for Arabic Windows)",
@@ -155,7 +164,8 @@ def files_in(name: str) -> list[str]:
     files = [
         str(path)
         for path in sorted(folder.rglob("*"))
-        if not path.is_dir() and not any(map(is_hidden, path.relative_to(folder).parts))
+        if (path.is_file() or not path.exists())
+        and not any(map(is_hidden, path.relative_to(folder).parts))
     ]
     if not files:
         raise Source(name).error("the folder has no files")

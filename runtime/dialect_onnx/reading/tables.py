@@ -1,18 +1,16 @@
 """Tables of every format, as blocks of rows under a header."""
 
-import io
 import json
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
-from ..errors import needs_extra
 from .columns import Column
 from .delimited import HEADER_WITHIN, Row, delimited_rows, find_header
 from .sources import Source
+from .workbooks import sheet_rows
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
@@ -35,7 +33,7 @@ def read_table(
 ) -> Iterator[Block]:
     """`blocks` are the source's lines, for a caller that has had to look at their start."""
     if source.suffix == ".xlsx":
-        return _under_header(source, _sheet_rows(source, columns), columns)
+        return _under_header(source, sheet_rows(source, columns), columns)
     blocks = blocks or source.line_blocks()
     start: list[str] = []
     for block in blocks:  # a slow pipe may bring less than the rule needs to look at
@@ -161,28 +159,3 @@ def _field(source: Source, line: int, row: dict[str, Any], name: str) -> str:
     if isinstance(row[name], dict | list):
         raise source.error(f"'{name}' is a list or an object, where text is expected", line)
     return _as_text(row[name])
-
-
-def _sheet_rows(source: Source, columns: Sequence[Column]) -> Iterator[list[Row]]:
-    """The first sheet that names the wanted columns, or else the first sheet."""
-    with needs_extra("xlsx", "reading .xlsx"):
-        import openpyxl
-    with source.open() as stream:
-        content = io.BytesIO(stream.read())
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            sheets = openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
-            for sheet in sheets:
-                sheet.reset_dimensions()  # other writers often state them wrongly
-            tops = [list(islice(sheet.values, HEADER_WITHIN)) for sheet in sheets]
-        marks = [find_header(top, columns)[1] for top in tops]
-        best = marks.index(max(marks))
-        width = max(map(len, tops[best]), default=0)
-        rows = (
-            (number, [*cells, *[None] * (width - len(cells))])
-            for number, cells in enumerate(sheets[best].values, 1)
-        )
-        while block := list(islice(rows, 5000)):
-            yield block
-    except Exception as error:  # a damaged workbook raises whatever its zip or XML parser does
-        raise source.error(f"not a readable .xlsx workbook ({error})") from None

@@ -10,7 +10,7 @@ from ..calibration import Calibration
 from ..cleaning import Cleaner
 from ..features.lexicon import Lexicon
 from ..folder import ModelFolder
-from ..guard import Guard
+from ..guard import Guard, refused
 from ..sessions import Session
 from .scorer import EXCLUDED, Scored
 
@@ -19,7 +19,6 @@ class AdditiveScorer:
     voters: Sequence[str] = ()
 
     def __init__(self, folder: ModelFolder) -> None:
-        self.folder = folder
         self.labels: Sequence[str] = tuple(folder.manifest["labels"])
         self.calibration = Calibration.load(folder)
         # A graph's memory grows with characters times labels.
@@ -44,8 +43,5 @@ class AdditiveScorer:
         scores = self.calibration.probabilities(sums, sizes)
         if allowed is not None:
             scores = np.where(allowed, scores / scores[:, allowed].sum(1, keepdims=True), EXCLUDED)
-        if guard and self._guard:
-            foreign = self._guard.refuses(sizes, *familiarity)
-        else:
-            foreign = np.zeros(len(sizes), bool)
+        foreign = refused(self._guard if guard else None, sizes, familiarity)
         return Scored(scores, sizes == 0, foreign, np.empty((len(sizes), 0), np.int64))

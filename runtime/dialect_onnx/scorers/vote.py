@@ -12,7 +12,7 @@ from ..features.forty import FortyFeatures
 from ..features.lexicon import Lexicon
 from ..features.tfidf import TfidfFeatures
 from ..folder import ModelFolder
-from ..guard import Guard
+from ..guard import Guard, refused
 from ..sessions import Session
 from .scorer import EXCLUDED, Scored
 
@@ -20,7 +20,6 @@ from .scorer import EXCLUDED, Scored
 class VotingScorer:
     def __init__(self, folder: ModelFolder) -> None:
         pipeline = folder.pipeline
-        self.folder = folder
         self.labels: Sequence[str] = tuple(folder.manifest["labels"])
         self.voters: Sequence[str] = tuple(pipeline["voters"])
         self._clean = Cleaner(pipeline["cleaning"], pipeline["stop_words"])
@@ -51,10 +50,7 @@ class VotingScorer:
         if allowed is not None:
             shares[:, ~allowed] = EXCLUDED
         sizes, *familiarity = batch.count(self._count_words)
-        if guard and self._guard:
-            foreign = self._guard.refuses(sizes, *familiarity)
-        else:
-            foreign = np.zeros(len(sizes), bool)
+        foreign = refused(self._guard if guard else None, sizes, familiarity)
         return Scored(shares, sizes == 0, foreign, votes)
 
     def _count_features(self, batch: Batch) -> tuple[Any]:

@@ -36,7 +36,6 @@ class Softmax:
     knots: Array
     gains: Array
     biases: Array
-    loss: float = 0.0
 
     @classmethod
     def fit(cls, held: HeldOut, knots: Array, labels: int, bias: bool) -> "Softmax":
@@ -61,7 +60,7 @@ class Softmax:
         bounds = ([(0.01, None)] * members + [(None, None)] * labels) * len(knots)
         best = minimize(objective, start, jac=True, bounds=bounds, options={"maxiter": 200})
         table = best.x.reshape(len(knots), -1)
-        return cls(knots, table[:, :members], table[:, members:], best.fun)
+        return cls(knots, table[:, :members], table[:, members:])
 
     def logits(self, held: HeldOut) -> Array:
         basis = _basis(held.sizes, self.knots)

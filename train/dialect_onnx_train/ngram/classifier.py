@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils._param_validation import Interval
 
 from dialect_onnx.arrays import Array
 from dialect_onnx.calibration import Calibration
@@ -14,13 +14,13 @@ from dialect_onnx.calibration import Calibration
 class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A blend of linear SVMs and naive Bayes, pruned and rounded to whole numbers.
 
-    `scaling` and `C` are the SVMs' settings; None leaves them to validation. Without `bias`, no
-    label is favoured before a text is read. `search.fit_ngram` fits it, from texts.
+    `idf` and `contrast` are the C of the SVM with that scaling of features, or 0 to leave it out.
+    Without `bias`, no label is favoured before a text is read. `fitting.fit_ngram` fits it.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "scaling": [StrOptions({"idf", "contrast"}), None],
-        "C": [Interval(Real, 0, None, closed="neither"), None],
+        "idf": [Interval(Real, 0, None, closed="left")],
+        "contrast": [Interval(Real, 0, None, closed="left")],
         "bias": ["boolean"],
     }
 
@@ -29,13 +29,8 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """[heads * labels, features], or [heads, features] for two labels."""
     calibration_: Calibration
 
-    def __init__(
-        self,
-        scaling: str | None = None,
-        C: float | None = None,  # noqa: N803
-        bias: bool = True,
-    ) -> None:
-        self.scaling, self.C, self.bias = scaling, C, bias
+    def __init__(self, idf: float = 0.2, contrast: float = 4.0, bias: bool = True) -> None:
+        self.idf, self.contrast, self.bias = idf, contrast, bias
 
     def decision_function(self, features: Any) -> Array:
         """Each head's sums. `features` ends with a column of sizes, as the vectorizer gives it."""

@@ -14,7 +14,7 @@ from .vectorizer import NGRAM, PAIR, WORD, NgramVectorizer
 
 # A word has some twenty n-grams, which would drown it at equal weight. Pairs, words, n-grams:
 _EMPHASIS = {"idf": (1.5, 2, 1), "contrast": (3, 3, 1), "bayes": (2, 3, 1)}
-_SMOOTHING = 0.3
+_SMOOTHING = 1.0
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,14 @@ class Rows:
 
 
 def fit_bayes(rows: Rows, kinds: Array, labels: int) -> Array:
-    """[features, columns]. Counts are scaled to labels of equal size before they are smoothed, so
-    a feature that was never seen favours no label."""
-    bayes = MultinomialNB().partial_fit(rows.counts, rows.labels, np.arange(labels))
+    """[features, columns]. A text counts once for a feature. Counts are scaled to labels of
+    equal size before they are smoothed, so a feature that was never seen favours no label."""
+    bayes = MultinomialNB().partial_fit(rows.counts.sign(), rows.labels, np.arange(labels))
     counts = bayes.feature_count_.T.astype(np.float32)
     shares = (counts.sum(axis=0) + 1) / counts.sum()
     weights = np.log(counts / shares + _SMOOTHING)
-    weights *= np.array(_EMPHASIS["bayes"], np.float32)[kinds, None]
+    idf = _idf(counts.sum(axis=1), rows)
+    weights *= (np.array(_EMPHASIS["bayes"])[kinds] * np.sqrt(idf))[:, None]
     return _standardised(weights[:, 1:] - weights[:, :1] if labels == 2 else weights, rows)
 
 
@@ -57,7 +58,7 @@ def fit_svm(
     """
     features = len(kinds)
     frequencies = np.bincount(whole.counts.indices, minlength=features)
-    idf = np.log((len(whole.sizes) + 1) / (frequencies + 1)) + 1
+    idf = _idf(frequencies, whole)
     emphasis = np.array(_EMPHASIS[scaling])[kinds]
     values = rows.counts.data / np.sqrt(rows.sizes + 1.0).repeat(np.diff(rows.counts.indptr))
     energy = np.bincount(rows.counts.indices, values**2, features) / len(rows.sizes)
@@ -102,6 +103,11 @@ def strongest(
     kept = np.zeros(len(kinds), bool)
     kept[np.lexsort((kinds == PAIR, -importance))[:most]] = True
     return kept
+
+
+def _idf(frequencies: Array, rows: Rows) -> Array:
+    idf: Array = np.log((len(rows.sizes) + 1) / (frequencies + 1)) + 1
+    return idf
 
 
 def _contrast(inside: Array, outside: Array) -> Array:

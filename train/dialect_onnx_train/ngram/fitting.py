@@ -1,8 +1,7 @@
-"""Fitting an `ngram` model: pick settings, cross-validate, blend, prune, round, calibrate."""
+"""Fitting an `ngram` model: cross-validate, blend, prune, round, calibrate."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -10,15 +9,16 @@ from dialect_onnx.arrays import Array
 
 from .. import budget
 from ..folded import count_letters, excerpt, strip_diacritics
+from ..recipe import Recipe
 from ..splits import NEVER
 from .blending import HeldOut, blend, calibrate
 from .classifier import AdditiveClassifier
 from .members import Rows, fit_bayes, fit_svm, strongest
 from .vectorizer import NgramVectorizer
 
-_CANDIDATES = (("idf", 0.2), ("idf", 1.0), ("contrast", 1.0), ("contrast", 8.0))
 _LONG = 500  # characters; texts this long get a second head, fitted on their sentences
 _SENTENCE = 120
+_SENTENCE_COST = 0.24  # the SVM's C; there are many sentences, so each must count for little
 _MOST_SENTENCES = 120_000
 _MOST_HELD_OUT = 20_000
 _LARGEST_ROW = 32_000  # leaves room in int16 for the rounding of a word's n-grams
@@ -40,12 +40,14 @@ class _Data:
         """Pruned weights [members, features, columns], and the mask of the features kept."""
         kinds, whole = self.vectorizer.kinds, self.whole[self.whole.folds != without]
         members = [fit_bayes(whole, kinds, self.labels)]
-        fitted_on = [(whole, 1.0)]
-        if self.sentences:  # there are many more of them, so each must count for less
-            fitted_on.append((self.sentences[self.sentences.folds != without], 0.03))
-        for rows, share in fitted_on:
-            settings = str(voter.scaling), (voter.C or 1) * share, voter.bias
-            members.append(fit_svm(rows, whole, kinds, self.labels, *settings))
+        for scaling, cost in (("idf", voter.idf), ("contrast", voter.contrast)):
+            if cost:
+                members.append(fit_svm(whole, whole, kinds, self.labels, scaling, cost, voter.bias))
+        if self.sentences:
+            rows = self.sentences[self.sentences.folds != without]
+            members.append(
+                fit_svm(rows, whole, kinds, self.labels, "contrast", _SENTENCE_COST, voter.bias)
+            )
         kept = strongest(members, whole, self.vectorizer, self.most_rows)
         return np.stack(members) * kept[:, None], kept
 
@@ -62,17 +64,19 @@ def fit_ngram(
     folded: Sequence[str],
     names: Array,
     folds: Array,
-    settings: Mapping[str, Any],
-    max_size: float,
+    recipe: Recipe,
     seed: int,
     report: Callable[[str], None],
 ) -> NgramVectorizer:
     """Fit `voter` in place, and return the vectorizer of the features that it kept."""
     voter.classes_, labels = np.unique(names, return_inverse=True)
     report("counting n-grams")
-    data = _count(folded, labels, folds, settings, max_size, np.random.default_rng(seed))
-    report("validating")
-    held = _validate(voter, data)
+    data = _count(folded, labels, folds, recipe, np.random.default_rng(seed))
+    scored = []
+    for fold in np.unique(data.trials.folds).tolist():
+        report(f"validating on fold {fold + 1}")
+        scored.append(vars(data.hold_out(voter, fold)).values())
+    held = HeldOut(*map(np.concatenate, zip(*scored, strict=True)))
     report("fitting")
     members, kept = data.fit(voter, without=None)
 
@@ -88,33 +92,18 @@ def fit_ngram(
     return vectorizer
 
 
-def _validate(voter: AdditiveClassifier, data: _Data) -> HeldOut:
-    """Settle the voter's open settings on the first fold, and score the folds with them."""
-    first, *others = np.unique(data.trials.folds).tolist()
-    candidates = dict.fromkeys((voter.scaling or s, voter.C or c) for s, c in _CANDIDATES)
-    if len(candidates) > 1:
-        quick, losses = replace(data, sentences=None), {}
-        for candidate in candidates:
-            voter.scaling, voter.C = candidate
-            held = quick.hold_out(voter, first)
-            losses[candidate] = blend(held[held.whole], data.labels, voter.bias).loss
-        voter.scaling, voter.C = min(losses, key=losses.__getitem__)
-    parts = [vars(data.hold_out(voter, fold)).values() for fold in (first, *others)]
-    return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
-
-
 def _count(
     folded: Sequence[str],
     labels: Array,
     folds: Array,
-    settings: Mapping[str, Any],
-    max_size: float,
+    recipe: Recipe,
     random: np.random.Generator,
 ) -> _Data:
+    settings = recipe.features
     lengths = np.array([len(text) for text in folded])
     usual = np.median(lengths[folds != NEVER])
     is_long, label_count = bool(usual > _LONG), int(labels.max()) + 1
-    most_rows = budget.lexicon_rows(max_size, label_count, heads=1 + is_long)
+    most_rows = budget.lexicon_rows(recipe.max_size, label_count, heads=1 + is_long)
     texts, copies = list(folded), 1
     if settings.get("strip_diacritics"):
         texts += map(strip_diacritics, folded)
@@ -141,7 +130,12 @@ def _count(
 
     pieces = [*texts, *excerpts(sampled, np.full(len(sampled), _SENTENCE)), *excerpts(cut, wanted)]
     origins = origins[np.concatenate([np.arange(len(texts)), sampled, cut])]
-    rows = Rows(vectorizer.count(pieces), count_letters(pieces), labels[origins], folds[origins])
+    rows = Rows(
+        vectorizer.count(pieces),
+        count_letters(pieces, vectorizer.style),
+        labels[origins],
+        folds[origins],
+    )
     part = np.repeat([0, 1, 2], [len(texts), len(sampled), len(cut)])
     is_trial = part == 2
     is_trial[held] = True
