@@ -84,7 +84,7 @@ def _lay_out(texts: Sequence[str], padding: int) -> tuple[Array, Array]:
 
 
 class TfidfFeatures:
-    batch_size = 2**17
+    batch_size = 2**18
 
     def __init__(self, analyzers: Sequence[Analyzer], idf: Array) -> None:
         self.analyzers, self.idf = analyzers, idf
