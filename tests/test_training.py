@@ -10,6 +10,9 @@ from dialect_onnx import DialectError
 from dialect_onnx_export import Provenance, export
 from dialect_onnx_train import fit, load_recipe
 from dialect_onnx_train.corpora import arabic_open, arabic_training
+from dialect_onnx_train.folded import count_letters, fold_texts
+from dialect_onnx_train.ngram.members import Rows, fit_svm
+from dialect_onnx_train.ngram.vectorizer import NgramVectorizer
 from dialect_onnx_train.recipe import built_in, load_variants
 from dialect_onnx_train.splits import assign_folds
 from samples import ENGLISH, MOLDOVA, corpus
@@ -81,6 +84,22 @@ def test_a_labels_only_source_is_never_left_out():
     assert fit(texts, labels, sources=np.array(labels)).predict(texts) == fit(
         texts, labels
     ).predict(texts)
+
+
+def test_an_svm_does_not_depend_on_the_order_of_a_rows_entries():
+    texts, labels = corpus()
+    folded = fold_texts(texts, style=False)
+    vectorizer = NgramVectorizer.learn(folded, style=False, min_df=1)
+    counts, rest = (
+        vectorizer.count(folded),
+        (count_letters(texts), np.array(labels) == "ro", np.zeros(120)),
+    )
+    assert not counts.has_sorted_indices
+    both = Rows(counts, *rest), Rows(counts.sorted_indices(), *rest)
+    unsorted, in_order = (
+        fit_svm(rows, rows, vectorizer.kinds, 2, "contrast", 1, True) for rows in both
+    )
+    np.testing.assert_allclose(unsorted, in_order, rtol=1e-4)
 
 
 def test_duplicates_stay_on_one_side():

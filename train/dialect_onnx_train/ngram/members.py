@@ -60,9 +60,9 @@ def fit_svm(
     frequencies = np.bincount(whole.counts.indices, minlength=features)
     idf = _idf(frequencies, whole)
     emphasis = np.array(_EMPHASIS[scaling])[kinds]
-    values = rows.counts.data / np.sqrt(rows.sizes + 1.0).repeat(np.diff(rows.counts.indptr))
-    energy = np.bincount(rows.counts.indices, values**2, features) / len(rows.sizes)
-    scaled = rows.counts.astype(np.float64)
+    scaled = rows.counts.astype(np.float64)  # this copy may order each row's entries anew
+    values = scaled.data / np.sqrt(rows.sizes + 1.0).repeat(np.diff(scaled.indptr))
+    energy = np.bincount(scaled.indices, values**2, features) / len(rows.sizes)
     targets = [1] if labels == 2 else range(labels)
     weights = np.zeros((features, len(targets)), np.float32)
     for column, label in enumerate(targets):
@@ -74,7 +74,7 @@ def fit_svm(
             inside = np.bincount(whole.counts[whole.labels == label].indices, minlength=features)
             scale *= _contrast(inside, frequencies - inside) / np.sqrt(idf)
         scale /= np.sqrt(energy @ scale**2) or 1  # rows of length 1, so that C means one thing
-        np.multiply(values, scale[rows.counts.indices], out=scaled.data)
+        np.multiply(values, scale[scaled.indices], out=scaled.data)
         balance = "balanced" if labels == 2 else {True: 1 / positive.mean() / labels}
         svm = LinearSVC(
             C=cost, class_weight=balance, fit_intercept=bias, dual=True, tol=0.1, random_state=0
