@@ -109,7 +109,7 @@ class _Weigher:
 
     def weigh(self, counts: Counter[str]) -> Array:
         """[rows, 2]: familiarity and native letters."""
-        pairs, words, ngrams = self._vocabulary
+        _, words, ngrams = self._vocabulary
         # Unknown words resemble rare words, and not common ones.
         damped = np.sqrt([counts[word] for word in self._words])
         seen = dict(zip(ngrams, (damped @ self._spellings).tolist(), strict=True))
@@ -135,8 +135,7 @@ class _Weigher:
                 # Tempered by length, or one long borrowed word would vouch for a whole sentence.
                 word_rows[row, 0] = _UNIT * gain * (6 / (len(word) + 1)) ** 0.5
         word_rows[word_rows[:, 1] == 0] = 0  # punctuation and digits say nothing of the language
-        row_of = {word: row for row, word in enumerate(words)}
-        pair_rows = word_rows[[row_of[pair.partition(" ")[0]] for pair in pairs]]
+        pair_rows = word_rows[self._vocabulary.first_words()]
         rows = np.concatenate([pair_rows, word_rows, ngram_rows])
         return rows.clip(-(2**15), 2**15 - 1).astype(np.int16)
 

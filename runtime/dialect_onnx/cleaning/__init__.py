@@ -33,7 +33,8 @@ class Cleaner:
 
     def __init__(self, names: Sequence[str], stop_words: Sequence[str] = ()) -> None:
         self.names, self.stop_words = list(names), list(stop_words)
-        self._steps = [steps(stop_words)[name] for name in names]
+        known = steps(stop_words) if names else {}
+        self._steps = [known[name] for name in names]
 
     def __call__(self, texts: Sequence[str]) -> Sequence[str]:
         for step in self._steps:

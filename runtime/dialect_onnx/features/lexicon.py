@@ -28,6 +28,11 @@ class Vocabulary(NamedTuple):
     words: Sequence[str]
     ngrams: Sequence[str]
 
+    def first_words(self) -> Array:
+        """Where each pair's first word stands among the words."""
+        place = {word: index for index, word in enumerate(self.words)}
+        return np.array([place[pair.partition(" ")[0]] for pair in self.pairs], np.int64)
+
 
 class Places(NamedTuple):
     """ids [places]: every text's words, then every text's n-grams, then one that is missing.

@@ -45,9 +45,7 @@ class NgramVectorizer(BaseEstimator):  # type: ignore[misc]
     @cached_property
     def first_words(self) -> Array:
         """The column of each pair's first word."""
-        pairs, words, _ = self.vocabulary
-        column = {word: index for index, word in enumerate(words, len(pairs))}
-        return np.array([column[pair.partition(" ")[0]] for pair in pairs], np.int64)
+        return self.vocabulary.first_words() + len(self.vocabulary.pairs)
 
     @cached_property
     def spellings(self) -> Any:
