@@ -37,6 +37,13 @@ def test_the_table_equals_the_plain_rule(text):
     assert fold_texts([text], style=False) == [plain(text)]
 
 
+@pytest.mark.parametrize("address", ["https://a.ro/b", "www.a.ro", "WwW.a.ro", "@un_om"])
+def test_an_address_goes_wherever_it_stands_in_a_long_text(address):
+    for gap in range(490, 530):
+        text = f"w/W @ {' ' * gap}{address} da {address}"
+        assert fold_texts([text], style=False) == ["w w da"]
+
+
 PIECES = st.sampled_from(["\x7f", "http://", "www.", "@", "$NE$", " ", "a", "\u0306", "…", "ß"])
 ANY_TEXT = st.lists(PIECES | st.characters(), max_size=12).map("".join)
 

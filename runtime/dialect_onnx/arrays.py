@@ -1,6 +1,6 @@
 """Array idioms that the feature extractors share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +11,10 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 def code_points(text: str) -> Array:
     """View a non-empty string as uint32. Lone surrogates pass through."""
     return np.array([text]).view(np.uint32)
+
+
+def lengths_of(strings: Sequence[str]) -> Array:
+    return np.fromiter(map(len, strings), np.int64, len(strings))
 
 
 def runs(inside: Array) -> tuple[Array, Array]:
@@ -42,7 +46,7 @@ class CharacterTable:
 
     def apply(self, points: Array) -> tuple[Array, int]:
         """Return the rule's value for each code point, and the lowest of those values."""
-        values = self._table.take(points)
+        values = self._table.take(points, mode="wrap")  # the fastest; no point is out of range
         if lowest := values.item(values.argmin()):
             return values, lowest
         for point in set(points[values == 0].tolist()):

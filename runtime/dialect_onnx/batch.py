@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from .arrays import lengths_of
 from .features.words import Words
 from .texts import check_length
 
@@ -52,8 +53,7 @@ class Batch:
 
 def batches(texts: Sequence[str], size: int) -> Iterator[Batch]:
     """Cut texts into batches of at most `size` characters. A longer text is a batch alone."""
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    ends = np.cumsum(lengths + _OVERHEAD)
+    ends = np.cumsum(lengths_of(texts) + _OVERHEAD)
     start = 0
     while start < len(texts):
         room = size + (ends[start - 1] if start else 0)

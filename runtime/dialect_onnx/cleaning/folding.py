@@ -9,11 +9,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, CharacterTable, code_points
+from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total
 from .typography import INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible, find_addresses
 
 SPACE = ord(" ")
@@ -58,7 +58,7 @@ def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array,
         codes[start:end] = SPACE
     if "$" in joined:
         _blank_name_masks(points, codes)
-    bounds = np.fromiter(accumulate([len(text) + 3 for text in texts], initial=1), np.int64)
+    bounds = running_total(lengths_of(texts) + 3) + 1
     codes[bounds[:-1]] = OPENER
     return codes, bounds, lowest
 

@@ -23,16 +23,20 @@ INVISIBLE = re.compile(
     "\u2060-\u206f\ufe00-\ufe0f\ufeff]"
 )
 
-_PILE = re.compile(r"([^\w\0-\u02ff]{64})[^\w\0-\u02ff]+")
+# Its first character stands apart, so that `re` can scan for it.
+_PILE = re.compile(r"([^\0-\u02ff\w][^\0-\u02ff\w]{63})[^\0-\u02ff\w]+")
 _SPACES = re.compile("  +")
 
-# Each pattern opens with its rarest character and looks behind for its start, which is its last
+# Each pattern opens with one fixed character and looks behind for its start, which is its last
 # group: `re` scans for one character twenty times faster than for a choice of them.
+_WWW = re.compile(r"\.(?<=(?<![^\W_])([wW]{3})\.)\S+")
 _ADDRESSES = {
-    ":": re.compile(r":(?=//)(?i:(?<=(https):)|(?<=(http):)|(?<=(ftp):))\S*"),
-    ".": re.compile(r"\.(?<=(?<![^\W_])([wW]{3})\.)\S+"),
+    "/": re.compile(r"//(?i:(?<=(https)://)|(?<=(http)://)|(?<=(ftp)://))\S*"),
+    "w": _WWW,
+    "W": _WWW,
     "@": re.compile(r"@(?<=(@))[\w@]+(?:[.-]\w+)*"),
 }
+_STRETCH = 512
 
 
 @cache
@@ -48,10 +52,17 @@ def compatible(text: str) -> str:
 
 
 def find_addresses(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each link and @mention. They may overlap."""
+    """The start and end of each link and @mention. They may overlap.
+
+    `str.find` is faster still than `re`, so only the stretch after each rare cue is searched.
+    """
     for cue, pattern in _ADDRESSES.items():
-        for match in pattern.finditer(text) if cue in text else ():
-            yield match.start(match.lastindex or 0), match.end()
+        end = 0
+        while (start := text.find(cue, end)) >= 0:
+            space = text.find(" ", start + _STRETCH)  # no address goes past a space
+            end = space if space >= 0 else len(text)
+            for match in pattern.finditer(text, start, end):
+                yield match.start(match.lastindex or 0), match.end()
 
 
 def normalise_typography(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, CharacterTable, code_points, running_total, runs
+from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total, runs
 from ..cleaning.moroco import NAME_MASK
 from ..cleaning.typography import is_punctuation
 from .keys import KeyTable, Substrings, keys_of
@@ -53,7 +53,7 @@ class FortyFeatures:
     def count(self, texts: Sequence[str]) -> Array:
         """[texts, 41] counts that add up over the parts of a text: sentences, tokens, characters
         in tokens, the paper's other 37 in order, and the length."""
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        lengths = lengths_of(texts)
         bounds = running_total(lengths + 1)  # each text follows a line break of its own
         codes, _ = _CODES.apply(code_points("\n" + "\n".join(texts) + "\n"))
         columns = (codes[:-1] >> _COLUMN_SHIFT) & 31

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, code_points, running_total
+from ..arrays import Array, code_points, lengths_of, running_total
 from ..folder import ModelFolder
 
 _BASE = 0x9E3779B97F4A7C15
@@ -23,8 +23,9 @@ class Substrings:
     def __init__(self, codes: Array) -> None:
         bits = len(codes).bit_length()
         powers, self._inverses = (_powers if bits <= 20 else _powers.__wrapped__)(bits)
-        weighted = codes * powers[: len(codes)]
-        self._sums = np.add.accumulate(weighted, out=weighted)
+        weighted = codes.astype(np.uint64)
+        weighted *= powers[: len(codes)]
+        self._sums = np.add.accumulate(weighted)  # in place, it would hold the GIL
 
     def between(self, before: Array, last: Array) -> Array:
         """[n] keys, of the codes after each `before` up to and including its `last`."""
@@ -51,7 +52,7 @@ def keys_of(strings: Sequence[str], shift: int = 0) -> Array:
     keys = [np.zeros(0, np.uint64)]
     for start in range(0, len(strings), 8192):
         some = strings[start : start + 8192]
-        bounds = running_total(np.fromiter(map(len, some), np.int64, len(some)))
+        bounds = running_total(lengths_of(some))
         codes = code_points(f" {''.join(some)} ") + np.uint32(shift)
         keys.append(Substrings(codes).between(bounds[:-1], bounds[1:]))
     return np.concatenate(keys)

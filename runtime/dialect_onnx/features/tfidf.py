@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, code_points, running_total, runs
+from ..arrays import Array, code_points, lengths_of, running_total, runs
 from ..folder import ModelFolder
 from .keys import KeyTable, Substrings, keys_of
 
@@ -77,7 +77,7 @@ class Analyzer:
 
 def _lay_out(texts: Sequence[str], padding: int) -> tuple[Array, Array]:
     """Join texts with a boundary around each. Also returns their lengths, with one boundary."""
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+    lengths = lengths_of(texts) + 1
     codes = code_points(f" {' '.join(texts)} {' ' * padding}") + np.uint32(_SHIFT)
     codes[running_total(lengths)] = _BOUNDARY
     return codes, lengths

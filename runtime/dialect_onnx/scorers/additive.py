@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..batch import WINDOW, Batch
+from ..batch import Batch
 from ..calibration import Calibration
 from ..cleaning import Cleaner
 from ..features.lexicon import Lexicon
@@ -13,6 +13,9 @@ from ..folder import ModelFolder
 from ..guard import Guard, refused
 from ..sessions import Session
 from .scorer import EXCLUDED, Scored
+
+BATCH_SIZE = 2**17
+"""Characters. A larger batch falls out of the cache, and a smaller one pays for more calls."""
 
 
 class AdditiveScorer:
@@ -22,7 +25,7 @@ class AdditiveScorer:
         self.labels: Sequence[str] = tuple(folder.manifest["labels"])
         self.calibration = Calibration.load(folder)
         # A graph's memory grows with characters times labels.
-        self.batch_size = min(WINDOW, 2**21 // len(self.labels))
+        self.batch_size = min(BATCH_SIZE, 2**21 // len(self.labels))
         self._clean = Cleaner(folder.pipeline["cleaning"], folder.pipeline["stop_words"])
         self._style = bool(folder.pipeline["lexicon"]["style"])
         self._lexicon = Lexicon.load(folder)

@@ -6,11 +6,11 @@ import numpy as np
 
 from .. import catalog
 from ..arrays import Array
-from ..batch import WINDOW, Batch
+from ..batch import Batch
 from ..folder import ModelFolder
 from ..guard import NATIVE_SHARE
 from ..manifest import read_manifest
-from .additive import AdditiveScorer
+from .additive import BATCH_SIZE, AdditiveScorer
 from .scorer import EXCLUDED, Scored
 
 # For each block of 256 code points, where its letters are counted in a packed pair of counts.
@@ -20,7 +20,7 @@ _BLOCKS = np.array([_LATIN, _LATIN, _LATIN, 0, 0, 0, _ARABIC, _ARABIC, 0], np.in
 
 class Router:
     voters: Sequence[str] = ()
-    batch_size = WINDOW
+    batch_size = BATCH_SIZE
 
     def __init__(self) -> None:
         self._loaded: dict[str, AdditiveScorer] = {}
