@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import dialect_onnx
 from dialect_onnx import DialectError
 from dialect_onnx_export import Provenance, export
 from dialect_onnx_train import fit, load_recipe
 from dialect_onnx_train.corpora import arabic_open, arabic_training
+from dialect_onnx_train.corpora.phrases import read_sentences
 from dialect_onnx_train.folded import count_letters, fold_texts
-from dialect_onnx_train.ngram.members import Rows, fit_svm
-from dialect_onnx_train.ngram.vectorizer import NgramVectorizer
+from dialect_onnx_train.ngram.members import Rows, fit_bayes, fit_svm
+from dialect_onnx_train.ngram.vectorizer import WORD, NgramVectorizer
 from dialect_onnx_train.recipe import built_in, load_variants
 from dialect_onnx_train.splits import assign_folds
 from samples import ENGLISH, MOLDOVA, corpus
@@ -100,6 +102,20 @@ def test_an_svm_does_not_depend_on_the_order_of_a_rows_entries():
         fit_svm(rows, rows, vectorizer.kinds, 2, "contrast", 1, True) for rows in both
     )
     np.testing.assert_allclose(unsorted, in_order, rtol=1e-4)
+
+
+@pytest.mark.parametrize("setting", [{"smoothing": 8}, {"rarity": 0}])
+def test_bayes_can_be_told_to_trust_rare_words_less(setting):
+    # Each label has a word that is in all of its ten rows, and one that is in the first alone.
+    counts = np.kron(np.eye(2), [[1, 1]] + [[1, 0]] * 9)
+    rows = Rows(csr_array(counts), np.ones(20), np.repeat([0, 1], 10), np.zeros(20))
+    usual = {"smoothing": 1, "rarity": 0.5}
+
+    def rare_to_common(settings):
+        common, rare = fit_bayes(rows, np.full(4, WORD), 2, **settings)[2:, 0]
+        return rare / common
+
+    assert 0 < rare_to_common(usual | setting) < rare_to_common(usual)
 
 
 def test_duplicates_stay_on_one_side():
@@ -208,6 +224,13 @@ def test_labels_stay_text_in_the_card(tmp_path):
     assert (
         "| &lt;b&gt;\\|x |" in card and "\\[a\\]" in card and "\n# c" not in card and "CC0" in card
     )
+
+
+def test_each_written_arabic_sentence_has_one_known_label():
+    written = read_sentences("arabic")
+    sentences = [sentence for its in written.values() for sentence in set(its)]
+    assert set(written) <= set(dialect_onnx.load("ar").labels)
+    assert all(sentences) and len(set(sentences)) == len(sentences)
 
 
 def test_the_open_arabic_corpora_are_read_whole(corpora):

@@ -61,8 +61,8 @@ _PROVENANCE = {
             "Maghrebi (Algeria, Morocco, Tunisia).",
             "It does not know the dialects of other countries, such as Libya, Sudan and Yemen, and "
             "their rows are left out of the scores.",
-            "The training rows include made-up ones, and rows that show no dialect are "
-            "model-labelled as MSA or left out.",
+            "The training rows include made-up ones. Rows that show no dialect are model-labelled "
+            "as MSA or left out, and the two largest corpora are thinned.",
             f"{_ARABIC_NOTE}; and AOC (Zaidan and Callison-Burch).",
         ],
     ),

@@ -1,22 +1,25 @@
 """The training rows of the bundled Arabic models.
 
 Most open corpora hold one dialect on one topic, so a model fitted on them as they are learns
-topics. Two things correct that, both driven by the phrase lists: rows that show no dialect lose
-their dialect label, and made-up rows put each label's phrases among words from every corpus.
+topics. To correct that, rows that show no dialect lose their dialect label, the largest corpora are
+thinned, and made-up rows give every label the same topics.
 """
 
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..folded import fold_texts
 from .arabic_open import MSA, REGION_OF, Row
-from .phrases import Phrases, Training, read_phrases
+from .phrases import Phrases, Training, read_phrases, read_sentences
 
 _ARABIC_WORD = re.compile("[\u0621-\u06d3]+")
 _OFTEN_MSA = ("saudi-irony", "iraqi-tweets")
-_MADE_UP_FOR_EACH = 20_000
+# Left whole, these two corpora would claim every everyday word for their regions.
+_SHARE_KEPT = {"ar-levantine": ("shami", 0.25), "ar-gulf": ("saudi-irony", 0.5)}
+_CARRIED_FOR_EACH = 20_000
+_SPLICED_FOR_EACH = 6_000
 
 
 def by_country(rows: Sequence[Row]) -> Training:
@@ -29,7 +32,8 @@ def by_region(rows: Sequence[Row]) -> Training:
     rows = [r._replace(label=REGION_OF.get(r.label, r.label)) for r in _in_arabic_script(rows)]
     phrases = read_phrases("arabic")
     markers = _dialect_markers(rows, phrases)
-    return Training.of([*_relabelled(rows, markers), *_made_up(rows, phrases, markers)])
+    real = _thinned(_relabelled(rows, markers))
+    return Training.of([*real, *_carried(rows, phrases, markers), *_spliced()])
 
 
 def _in_arabic_script(rows: Sequence[Row]) -> list[Row]:
@@ -63,19 +67,38 @@ def _relabelled(rows: Sequence[Row], markers: set[str]) -> Iterator[Row]:
             yield row._replace(label=MSA)
 
 
-def _made_up(
+def _thinned(rows: Iterable[Row]) -> Iterator[Row]:
+    chance = random.Random(0)
+    for row in rows:
+        corpus, share = _SHARE_KEPT.get(row.label, ("", 1.0))
+        if not row.source.startswith(corpus) or chance.random() < share:
+            yield row
+
+
+def _carried(
     rows: Sequence[Row], phrases: dict[str, Phrases], markers: set[str]
 ) -> Iterator[tuple[str, str, None]]:
+    """Each label's phrases, put among words from every corpus."""
     chance = random.Random(0)
     neutral = [[word for word in row.text.split() if word not in markers] for row in rows]
     unmarked = [words for row in rows if markers.isdisjoint(words := row.text.split())]
     for label, its in phrases.items():
-        yield from ((sentence, label, None) for sentence in its.sentences * 3)
-        for _ in range(_MADE_UP_FOR_EACH):
+        for _ in range(_CARRIED_FOR_EACH):
             carrier = chance.choice(unmarked if label == MSA else neutral)
             length = chance.randint(2, 7)
             start = chance.randint(0, max(len(carrier) - length, 0))
             words = carrier[start : start + length]
             for _ in range(chance.randint(1, 2)):
                 words.insert(chance.randint(0, len(words)), its.draw(chance))
+            yield " ".join(words), label, None
+
+
+def _spliced() -> Iterator[tuple[str, str, None]]:
+    """Each label's sentences, and rows that join the start of one to the end of another."""
+    chance = random.Random(0)
+    for label, sentences in read_sentences("arabic").items():
+        yield from ((sentence, label, None) for sentence in sentences * 3)
+        for _ in range(min(_SPLICED_FOR_EACH, 30 * len(sentences))):
+            first, second = (sentence.split() for sentence in chance.sample(sentences, 2))
+            words = first[: chance.randint(2, 5)] + second[-chance.randint(2, 5) :]
             yield " ".join(words), label, None

@@ -1,14 +1,14 @@
-"""The model-written phrase lists beside this file, and the rows that training takes."""
+"""The model-written phrases and sentences beside this file, and the rows that training takes."""
 
 import random
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..folded import fold_texts
 
-CREDIT = "Model-written and model-labelled phrase lists of this project"
+CREDIT = "Model-written and model-labelled text of this project"
 
 
 class Training(NamedTuple):
@@ -26,7 +26,6 @@ class Training(NamedTuple):
 class Phrases(NamedTuple):
     core: list[str]
     words: list[str]
-    sentences: list[str]
 
     def draw(self, chance: random.Random) -> str:
         return chance.choice(self.core if chance.random() < 0.4 else self.words)
@@ -34,12 +33,19 @@ class Phrases(NamedTuple):
 
 def read_phrases(language: str) -> dict[str, Phrases]:
     """Each label's phrases, folded."""
-    path = Path(__file__).with_name(f"{language}_phrases.toml")
     return {
-        label: Phrases(
-            fold_texts(its["core"].split(), style=False),
-            fold_texts(its["words"].split(), style=False),
-            fold_texts(its.get("sentences", "").strip().splitlines(), style=False),
-        )
-        for label, its in tomllib.loads(path.read_text("utf-8")).items()
+        label: Phrases(*(fold_texts(its[key].split(), style=False) for key in Phrases._fields))
+        for label, its in _read(f"{language}_phrases.toml").items()
     }
+
+
+def read_sentences(language: str) -> dict[str, list[str]]:
+    """Each label's sentences, folded."""
+    return {
+        label: fold_texts(lines.splitlines(), style=False)
+        for label, lines in _read(f"{language}_sentences.toml").items()
+    }
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))

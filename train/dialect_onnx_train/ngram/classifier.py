@@ -15,12 +15,15 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A blend of linear SVMs and naive Bayes, pruned and rounded to whole numbers.
 
     `idf` and `contrast` are the C of the SVM with that scaling of features, or 0 to leave it out.
+    Naive Bayes adds `smoothing` to its counts, and scales weights by idf to the power `rarity`.
     Without `bias`, no label is favoured before a text is read. `fitting.fit_ngram` fits it.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "idf": [Interval(Real, 0, None, closed="left")],
         "contrast": [Interval(Real, 0, None, closed="left")],
+        "smoothing": [Interval(Real, 0, None, closed="neither")],
+        "rarity": [Interval(Real, 0, 2, closed="both")],
         "bias": ["boolean"],
     }
 
@@ -29,8 +32,16 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """[heads * labels, features], or [heads, features] for two labels."""
     calibration_: Calibration
 
-    def __init__(self, idf: float = 0.2, contrast: float = 4.0, bias: bool = True) -> None:
+    def __init__(
+        self,
+        idf: float = 0.2,
+        contrast: float = 4.0,
+        smoothing: float = 1.0,
+        rarity: float = 0.5,
+        bias: bool = True,
+    ) -> None:
         self.idf, self.contrast, self.bias = idf, contrast, bias
+        self.smoothing, self.rarity = smoothing, rarity
 
     def decision_function(self, features: Any) -> Array:
         """Each head's sums. `features` ends with a column of sizes, as the vectorizer gives it."""

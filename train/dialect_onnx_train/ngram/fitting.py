@@ -39,7 +39,7 @@ class _Data:
     def fit(self, voter: AdditiveClassifier, without: int | None) -> tuple[Array, Array]:
         """Pruned weights [members, features, columns], and the mask of the features kept."""
         kinds, whole = self.vectorizer.kinds, self.whole[self.whole.folds != without]
-        members = [fit_bayes(whole, kinds, self.labels)]
+        members = [fit_bayes(whole, kinds, self.labels, voter.smoothing, voter.rarity)]
         for scaling, cost in (("idf", voter.idf), ("contrast", voter.contrast)):
             if cost:
                 members.append(fit_svm(whole, whole, kinds, self.labels, scaling, cost, voter.bias))

@@ -14,7 +14,6 @@ from .vectorizer import NGRAM, PAIR, WORD, NgramVectorizer
 
 # A word has some twenty n-grams, which would drown it at equal weight. Pairs, words, n-grams:
 _EMPHASIS = {"idf": (1.5, 2, 1), "contrast": (3, 3, 1), "bayes": (2, 3, 1)}
-_SMOOTHING = 1.0
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,15 @@ class Rows:
         return scores
 
 
-def fit_bayes(rows: Rows, kinds: Array, labels: int) -> Array:
+def fit_bayes(rows: Rows, kinds: Array, labels: int, smoothing: float, rarity: float) -> Array:
     """[features, columns]. A text counts once for a feature. Counts are scaled to labels of
     equal size before they are smoothed, so a feature that was never seen favours no label."""
     bayes = MultinomialNB().partial_fit(rows.counts.sign(), rows.labels, np.arange(labels))
     counts = bayes.feature_count_.T.astype(np.float32)
     shares = (counts.sum(axis=0) + 1) / counts.sum()
-    weights = np.log(counts / shares + _SMOOTHING)
+    weights = np.log(counts / shares + smoothing)
     idf = _idf(counts.sum(axis=1), rows)
-    weights *= (np.array(_EMPHASIS["bayes"])[kinds] * np.sqrt(idf))[:, None]
+    weights *= (np.array(_EMPHASIS["bayes"])[kinds] * idf**rarity)[:, None]
     return _standardised(weights[:, 1:] - weights[:, :1] if labels == 2 else weights, rows)
 
 
