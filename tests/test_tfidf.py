@@ -33,7 +33,7 @@ def test_the_runtime_equals_scikit_learn_for_any_string(seen, unseen, settings):
     analyzers, tables, columns = convert_union(union)
     folder = ModelFolder("", {"pipeline": {"analyzers": analyzers}}, npy_files(tables))
     features, texts = TfidfFeatures.load(folder), [*unseen, *seen, "".join(seen)]
-    inputs = features.inputs(features.count(texts))
+    (inputs,) = features.inputs(features.count(texts))
 
     expected = union.transform(texts).toarray()[:, columns]
     for row, blocks in enumerate(map(slice, inputs["offsets"], inputs["offsets"][1:])):

@@ -28,7 +28,7 @@ def fit_forty(texts: Sequence[str], settings: Mapping[str, Any]) -> tuple[Pipeli
 def forty_features(texts: Sequence[str], normalise: bool) -> Array:
     forty = FortyFeatures(normalise)
     counts = [forty.count(batch.texts) for batch in batches(texts, forty.batch_size)]
-    return forty.inputs(np.concatenate(counts))["features"]
+    return forty.values(np.concatenate(counts))
 
 
 def fit_tfidf(

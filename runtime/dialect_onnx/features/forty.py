@@ -1,6 +1,6 @@
 """The forty features of Chifu 2019."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -19,6 +19,7 @@ NAMES = (
     *("tokens per sentence", "tokens", "characters per token"),
     *(*LETTERS, "î inside a token", *MARKS, *WORDS, NAME_MASK),
 )
+_TEXTS_AT_ONCE = 128
 
 # A character's code is its lower case in the low bits, under its column and its role in a token.
 _COUNTED = LETTERS + MARKS
@@ -44,7 +45,7 @@ _CODES = CharacterTable(_encode, np.uint32)
 class FortyFeatures:
     """Counts as in the paper's runs 1 and 2 or, with `normalise`, as in run 3."""
 
-    batch_size = 2**16
+    batch_size = 2**18
 
     def __init__(self, normalise: bool) -> None:
         self.normalise = normalise
@@ -87,14 +88,20 @@ class FortyFeatures:
             ]
         )
 
-    def inputs(self, counts: Array) -> dict[str, Array]:
-        """The voters' input: [texts, 40] float64."""
+    def values(self, counts: Array) -> Array:
+        """The features themselves: [texts, 40] float64."""
         features = counts[:, :40].astype(np.float64)
         features[:, 0] = counts[:, 1] / np.maximum(counts[:, 0], 1)
         features[:, 2] = counts[:, 2] / np.maximum(counts[:, 1], 1)
         if self.normalise:
             features[:, 3:39] /= np.maximum(counts[:, 40:], 1)
-        return {"features": features}
+        return features
+
+    def inputs(self, counts: Array) -> Iterator[dict[str, Array]]:
+        """The voters' input, in parts: KNN and SVM compare each text with every training row."""
+        features = self.values(counts)
+        for start in range(0, len(features), _TEXTS_AT_ONCE):
+            yield {"features": features[start : start + _TEXTS_AT_ONCE]}
 
 
 def _tally(columns: Array, per_text: Array, width: int) -> Array:

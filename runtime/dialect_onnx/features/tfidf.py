@@ -1,7 +1,7 @@
 """A weighted union of scikit-learn's word, char and char_wb TF-IDF, kept sparse throughout."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -118,8 +118,8 @@ class TfidfFeatures:
         cells, counts = np.unique(np.concatenate(hits), return_counts=True)
         return TermCounts(cells.astype(np.int64), counts, len(texts))
 
-    def inputs(self, found: TermCounts) -> dict[str, Array]:
-        """The voters' input: ids and values [blocks, BLOCK], and each text's first block."""
+    def inputs(self, found: TermCounts) -> Iterator[dict[str, Array]]:
+        """The voters' input, whole: ids and values [blocks, BLOCK], and each text's first block."""
         terms = len(self.idf)
         origins = np.arange(0, found.texts * terms, terms)
         # A part is one analyzer's terms in one text: what scikit-learn scales to unit length.
@@ -139,4 +139,4 @@ class TfidfFeatures:
         block_values = np.zeros(block_ids.shape, np.float32)
         block_ids.ravel()[places] = ids
         block_values.ravel()[places] = values.astype(np.float32)
-        return {"ids": block_ids, "values": block_values, "offsets": offsets}
+        yield {"ids": block_ids, "values": block_values, "offsets": offsets}

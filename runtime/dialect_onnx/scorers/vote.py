@@ -38,8 +38,11 @@ class VotingScorer:
     def ask_voters(self, batch: Batch) -> Array:
         """[texts, voters, labels]: each voter's own scores, highest for its choice."""
         (counts,) = batch.count(self._count_features)
-        inputs = self._features.inputs(counts)
-        return np.stack([session.run(inputs) for session in self._sessions], axis=1)
+        parts = [
+            np.stack([session.run(inputs) for session in self._sessions], axis=1)
+            for inputs in self._features.inputs(counts)
+        ]
+        return np.concatenate(parts)
 
     def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
         opinions = self.ask_voters(batch)
