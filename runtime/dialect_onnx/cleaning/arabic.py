@@ -51,4 +51,4 @@ def remove_repeated_words(text: str) -> str:
 
 
 def remove_repeated_characters(text: str) -> str:
-    return _REPEAT.sub(r"\1", text)
+    return _REPEAT.sub(lambda run: run[1], text)

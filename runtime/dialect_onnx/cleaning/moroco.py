@@ -14,7 +14,7 @@ def prepare_like_moroco(text: str) -> str:
     """Mask names and space out punctuation. Text that is already masked is left as it is."""
     if NAME_MASK in text:
         return text
-    # Python 3.11 calls a function several times faster than it fills in a template.
+    # Python 3.11 calls a function faster than it fills in a template.
     spaced = _TOUCHING_BEFORE.sub(lambda mark: f" {mark[0]}", text)
     spaced = _TOUCHING_AFTER.sub(lambda mark: f"{mark[0]} ", spaced)
     return spaced if text.isupper() else _NAME.sub(NAME_MASK, spaced)
