@@ -5,10 +5,10 @@ from itertools import compress
 from pathlib import Path
 
 import dialect_onnx
-from dialect_onnx.evaluation import evaluate
-from dialect_onnx_export.conversion import convert
+from bundling import held_out
+from dialect_onnx.reports.evaluation import evaluate
+from dialect_onnx_export import as_classifier
 from dialect_onnx_train import fit
-from dialect_onnx_train.corpora import held_out
 from dialect_onnx_train.folded import strip_diacritics
 
 from .measure import table
@@ -37,7 +37,7 @@ def _untuned(corpora: Path) -> Iterator[tuple[str, str, str]]:
         ("DSLCC, 14 labels", "dslcc/train.tsv", "dslcc/dev.tsv"),
         ("MOROCO", "moroco/train.tsv", "moroco/dev.tsv"),
     ):
-        model = dialect_onnx.Classifier(convert(fit(*held_out.read(corpora / train)[1:])))
+        model = as_classifier(fit(*held_out.read(corpora / train)[1:]))
         report = evaluate(model, *held_out.read(corpora / dev)[1:])
         yield name, f"{report['macro_f1']:.3f}", f"{report['calibration']['error']:.3f}"
 

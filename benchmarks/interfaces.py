@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import dialect_onnx
-from dialect_onnx_train.corpora import held_out
+from bundling import held_out
 
 from .measure import CLI, in_turn, process, table
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 import dialect_onnx
+from bundling import held_out
 from dialect_onnx.features.forty import LETTERS, MARKS, WORDS
 from dialect_onnx_export import export
 from dialect_onnx_train import Fitted, fit
-from dialect_onnx_train.corpora import held_out
 
 from .measure import in_turn, one_by_one, table
 
@@ -30,7 +30,8 @@ def run(corpora: Path) -> None:
     chifu = fit(moroco.texts, moroco.labels, "chifu-run3")
     lichouri = fit(nadi.texts, nadi.labels, "lichouri-vote")
     # As fitted, SGD and Ridge copy all their weights at each call. Column-major ones spare that.
-    tuned = replace(lichouri, voters=copy.deepcopy(lichouri.voters))
+    tuned = replace(lichouri, system=copy.copy(lichouri.system))
+    tuned.system.voters = copy.deepcopy(lichouri.voters)
     for voter in tuned.voters.values():
         voter.coef_ = np.asfortranarray(voter.coef_)
     with tempfile.TemporaryDirectory() as scratch:

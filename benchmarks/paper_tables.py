@@ -13,8 +13,8 @@ from typing import Any
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 
+from bundling import held_out
 from dialect_onnx_train import Fitted, fit, load_recipe
-from dialect_onnx_train.corpora import held_out
 
 from .measure import CLI, megabytes, process, table
 

@@ -16,9 +16,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import dialect_onnx
-from dialect_onnx import catalog
-from dialect_onnx_export.bundle import training_rows
-from dialect_onnx_train.corpora import held_out
+from bundling import held_out
+from bundling.catalogue import CATALOGUE
+from dialect_onnx.folder import catalog
 from dialect_onnx_train.folded import fold_texts
 
 from .chart import Point, draw
@@ -54,12 +54,14 @@ def run(corpora: Path) -> None:
     romanian = {its.name: its for its in held_out.romanian(corpora)}
     scored = [romanian[name] for name in ("MOROCO articles", "ordinary news", "MOROCO tweets")]
     timed = scored[0].texts, scored[2].texts[:1000]
-    points = {"Romanian articles": _race("ro", *training_rows("ro", corpora)[:2], scored, *timed)}
+    points = {
+        "Romanian articles": _race("ro", *CATALOGUE["ro"].training(corpora)[:2], scored, *timed)
+    }
 
     tweets = held_out.read(corpora / held_out.NADI_TRAIN).texts
     scored = list(held_out.arabic_regions(corpora))
     points["Arabic tweets"] = _race(
-        "ar", *training_rows("ar", corpora)[:2], scored, tweets, tweets[:1000]
+        "ar", *CATALOGUE["ar"].training(corpora)[:2], scored, tweets, tweets[:1000]
     )
     draw(points, Path(__file__).parents[1] / "docs/accuracy-and-speed.png")
 

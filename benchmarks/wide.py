@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 import dialect_onnx
-from dialect_onnx import catalog, cleaning
-from dialect_onnx.evaluation import evaluate
+from bundling import held_out
+from dialect_onnx import cleaning
+from dialect_onnx.folder import catalog
+from dialect_onnx.reports.evaluation import evaluate
 from dialect_onnx_export import export
 from dialect_onnx_train import fit
-from dialect_onnx_train.corpora import held_out
 
 from .measure import CLI, in_turn, process, table
 
@@ -39,7 +40,7 @@ def _time(name: str, call: Callable[[Sequence[str]], object], texts: Sequence[st
 
 
 def _calls(articles: list[str], comments: held_out.Corpus) -> Iterator[_Row]:
-    for name in catalog.BUNDLED:
+    for name in catalog.installed():
         model = dialect_onnx.load(name)
         texts = articles if name.startswith("ro") else comments.texts
         yield _time(f"`{name}`", model.classify_many, texts)

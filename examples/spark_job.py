@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.types import StructType
 
 import dialect_onnx
 
@@ -19,7 +20,9 @@ def with_dialect(spark: SparkSession, frame: DataFrame, model: str = "auto") -> 
             predictions = shared.value.classify_many(batch["text"])
             yield batch.assign(label=predictions.labels, confidence=predictions.confidences)
 
-    return frame.mapInPandas(label, f"{frame.schema.toDDL()}, label STRING, confidence DOUBLE")
+    # Not `schema.toDDL()`, which needs PySpark 4.0.
+    schema = StructType([*frame.schema]).add("label", "string").add("confidence", "double")
+    return frame.mapInPandas(label, schema)
 
 
 if __name__ == "__main__":

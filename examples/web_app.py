@@ -1,4 +1,4 @@
-"""POST a UTF-8 text and get its prediction as JSON.
+"""POST a UTF-8 text, or JSON as `{"text": "..."}`, and get its prediction as JSON.
 
 gunicorn --chdir examples --preload --workers 2 web_app:app
 """
@@ -33,6 +33,16 @@ def _answer(environ: WSGIEnvironment) -> tuple[str, dict[str, Any]]:
     if len(body) > _MAX_BYTES:
         return "413 Content Too Large", {"error": f"the limit is {_MAX_BYTES} bytes"}
     try:
-        return "200 OK", asdict(model.classify(body.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        return "400 Bad Request", {"error": "the text must be UTF-8"}
+        text = body.decode("utf-8-sig")
+        if environ.get("CONTENT_TYPE", "").lower().startswith("application/json"):
+            text = _text_of(json.loads(text))
+    except (ValueError, RecursionError):
+        return "400 Bad Request", {"error": 'send UTF-8 text, or JSON as {"text": "..."}'}
+    return "200 OK", asdict(model.classify(text))
+
+
+def _text_of(request: object) -> str:
+    match request:
+        case {"text": str(text)}:
+            return text
+    raise ValueError

@@ -32,3 +32,12 @@ def write_tsv(path, texts, labels):
     rows = "".join(f"{text}\t{label}\n" for text, label in zip(texts, labels, strict=True))
     path.write_text("text\tlabel\n" + rows, "utf-8")
     return path
+
+
+def made_up_words(count, consonants="bcdfglmnprstvz", vowels="aeiou", seed=0):
+    """Distinct words of two to four syllables."""
+    chance, words = random.Random(seed), {}
+    while len(words) < count:
+        syllables = range(chance.randint(2, 4))
+        words["".join(chance.choice(consonants) + chance.choice(vowels) for _ in syllables)] = None
+    return list(words)

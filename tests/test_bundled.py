@@ -7,11 +7,12 @@ from itertools import compress
 import pytest
 
 import dialect_onnx
-from dialect_onnx import catalog
-from dialect_onnx.evaluation import evaluate
-from dialect_onnx.manifest import read_manifest
-from dialect_onnx_train.corpora import held_out
+from bundling import held_out
+from bundling.catalogue import CATALOGUE
+from dialect_onnx.folder import catalog
+from dialect_onnx.reports.evaluation import evaluate
 from dialect_onnx_train.folded import strip_diacritics
+from oracles import calibration_error
 from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA, ROOT
 
 PRESENTATION_FORMS = {
@@ -58,7 +59,7 @@ def test_a_keyboard_layout_does_not_change_the_vote():
     assert model.classify(TYPINGS["cedillas"](MOLDOVA)) == model.classify(MOLDOVA)
 
 
-@pytest.mark.parametrize("name", [catalog.AUTO, *catalog.BUNDLED])
+@pytest.mark.parametrize("name", [catalog.AUTO, *catalog.installed()])
 def test_other_languages_and_empty_texts_get_no_answer(name):
     model = dialect_onnx.load(name)
     assert model.classify_many(OTHER_LANGUAGES).reasons == ["other-language"] * 8
@@ -71,7 +72,7 @@ def test_three_words_are_never_proof(auto, text):
     assert 0.6 < auto.classify(text).confidence < 0.98
 
 
-@pytest.mark.parametrize("name", catalog.BUNDLED)
+@pytest.mark.parametrize("name", catalog.installed())
 def test_golden_predictions(name):
     expected = json.loads((ROOT / "tests/golden.json").read_text("utf-8"))[name]
     predictions = dialect_onnx.load(name).classify_many(list(expected))
@@ -85,17 +86,16 @@ def test_sizes(name, most):
     assert sum(path.stat().st_size for path in catalog.locate(name).iterdir()) <= most * 10**6
 
 
-def test_the_cards_scores_are_current(corpora):
-    for name, sets in (
-        ("ro", held_out.romanian),
-        ("ro-vote", held_out.romanian),
-        ("ar", held_out.arabic_regions),
-        ("ar-vote", held_out.arabic_countries),
-    ):
-        model = dialect_onnx.load(name)
-        scores = [evaluate(model, *corpus[1:])["macro_f1"] for corpus in sets(corpora)]
-        stated = [score["macro_f1"] for score in read_manifest(catalog.locate(name))["scores"]]
-        assert scores == pytest.approx(stated, abs=1e-3)
+def test_the_catalogue_lists_what_is_installed():
+    assert sorted(CATALOGUE) == catalog.installed()
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_the_cards_scores_are_current(corpora, name):
+    model = dialect_onnx.load(name)
+    scores = [evaluate(model, *its[1:])["macro_f1"] for its in CATALOGUE[name].held_out(corpora)]
+    stated = [score["macro_f1"] for score in catalog.manifest_of(name)["scores"]]
+    assert scores == pytest.approx(stated, abs=1e-3)
 
 
 def test_missing_diacritics_are_not_evidence_for_romania(corpora, auto):
@@ -104,11 +104,14 @@ def test_missing_diacritics_are_not_evidence_for_romania(corpora, auto):
     assert min(its["recall"] for its in per_label.values()) > 0.85
 
 
-@pytest.mark.parametrize("name", ["ro", "ar"])
-def test_confidence_is_calibrated(name):
-    for score in read_manifest(catalog.locate(name))["scores"]:
-        in_domain = score["data"] in ("MOROCO articles", "MOROCO sentences")
-        assert score["calibration_error"] <= (0.05 if in_domain else 0.15), score["data"]
+@pytest.mark.parametrize("name", catalog.automatic())
+def test_confidence_is_as_high_as_accuracy(corpora, name):
+    model = dialect_onnx.load(name)
+    for data, texts, labels in CATALOGUE[name].held_out(corpora):
+        answers = zip(model.classify_many(texts), labels, strict=True)
+        known = [(p.confidence, p.label == x) for p, x in answers if x in p.scores and not p.reason]
+        in_domain = data in ("MOROCO articles", "MOROCO sentences")
+        assert calibration_error(*zip(*known, strict=True)) <= (0.05 if in_domain else 0.15), data
 
 
 def test_the_guard_on_real_sentences(corpora, auto):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import dialect_onnx
 from dialect_onnx import DialectError
+from dialect_onnx.folder.files import ModelFolder
 from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
 
 MIXED = [MOLDOVA, "", EGYPT, ENGLISH, ROMANIA, "😀", LEVANT, "Привет, как дела"]
@@ -29,12 +30,14 @@ def test_auto_answers_as_the_model_for_each_texts_language(auto):
     )
 
 
-def test_auto_loads_a_model_only_when_a_text_needs_it():
+def test_auto_loads_a_model_only_when_a_text_needs_it(monkeypatch):
+    read, real = [], ModelFolder.read
+    monkeypatch.setattr(ModelFolder, "read", lambda path: read.append(path.name) or real(path))
     model = dialect_onnx.load()
     model.classify_many(["", "Привет", "你好"])
-    assert not model._scorer._loaded
+    assert not read
     model.classify(EGYPT)
-    assert list(model._scorer._loaded) == ["ar"]
+    assert read == ["ar"]
 
 
 @pytest.mark.parametrize("name", ["auto", "ro", "ar", "ro-vote", "ar-vote"])

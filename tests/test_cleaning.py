@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.stem.isri import ISRIStemmer
 
+from bundling import held_out
 from dialect_onnx import DialectError
 from dialect_onnx.cleaning import Cleaner, nltk_tools
 from dialect_onnx.cleaning.isri import stem
 from dialect_onnx.cleaning.moroco import prepare_like_moroco
-from dialect_onnx_train.corpora import held_out
 
 NLTK = ISRIStemmer()
 

@@ -1,10 +1,15 @@
 import csv
+import errno
 import io
 import json
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from dialect_onnx.cli import jobs
+from dialect_onnx.cli.output import show
 from samples import EGYPT, ENGLISH, MOLDOVA, ROMANIA
 
 
@@ -171,3 +176,24 @@ def test_explain_and_models(cli):
     assert "+ is for ro-MD, - for ro-RO" in cli("explain", stdin=MOLDOVA).stdout
     assert "forest" in cli("explain", "-m", "ro-vote", stdin=MOLDOVA).stdout
     assert "non-commercial" in cli("models", "ro").stdout and "ar-vote" in cli("models").stdout
+
+
+def test_several_models_are_named_with_commas(jsonl, small_model):
+    rows = jsonl("--lines", "-m", f"ar, {small_model}", stdin=f"{EGYPT}\n{MOLDOVA}")
+    assert [row["label"] for row in rows] == ["ar-egyptian", "md"]
+    folder = small_model.rename(small_model.with_name("a,b"))
+    assert jsonl("-m", folder, stdin=MOLDOVA)[0]["label"] == "md"
+
+
+def test_a_pipe_that_windows_has_closed_is_a_closed_pipe(monkeypatch):
+    stdout = Mock(**{"buffer.isatty.return_value": False})
+    stdout.buffer.flush.side_effect = OSError(errno.EINVAL, "Invalid argument")
+    with monkeypatch.context() as patch, pytest.raises(BrokenPipeError):
+        patch.setattr(sys, "stdout", stdout)
+        show("text")
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(jobs, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(jobs, "_in_parallel", lambda job, units, processes: processes)
+    assert jobs.run(None, iter([]), 256) == 61

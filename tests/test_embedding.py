@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import dialect_onnx
-from dialect_onnx import DialectError, catalog
+from dialect_onnx import DialectError
+from dialect_onnx.folder import catalog
 from samples import EGYPT, MOLDOVA, ROMANIA
 
 TEXTS = [MOLDOVA, EGYPT, ROMANIA, ""] * 200
@@ -91,9 +92,10 @@ assert not {"sklearn", "scipy", "onnx", "pandas"} & set(sys.modules)
 
 
 def test_it_ships_without_the_romanian_models(tmp_path, monkeypatch, small_model):
-    shutil.copytree(catalog.locate("ar"), tmp_path / "ar")
-    monkeypatch.setattr(catalog, "BUNDLE", tmp_path)
+    shutil.copytree(catalog.locate("ar"), tmp_path / "bundle/ar")
+    monkeypatch.setattr(catalog, "BUNDLE", tmp_path / "bundle")
     assert dialect_onnx.load().classify(EGYPT).label == "ar-egyptian"
     assert dialect_onnx.load(small_model).classify(MOLDOVA).label == "md"
-    with pytest.raises(DialectError, match=r"'ro' was removed.*: ar"):
-        dialect_onnx.load().classify(MOLDOVA)
+    assert dialect_onnx.load().classify(MOLDOVA).reason == "other-language"
+    with pytest.raises(DialectError, match=r"no model 'ro'.*auto, ar$"):
+        dialect_onnx.load("ro")

@@ -5,6 +5,8 @@ import http.client
 import json
 import os
 import queue
+import runpy
+import shutil
 import socket
 import subprocess
 import sys
@@ -44,14 +46,15 @@ def test_gunicorn_answers_10000_concurrent_requests_and_stops_cleanly(auto):
             command, cwd=EXAMPLES, pass_fds=[listener.fileno()], stderr=subprocess.PIPE
         )
 
-        def post(body):
+        def post(body, kind="text/plain"):
             connection = http.client.HTTPConnection(*listener.getsockname(), timeout=60)
-            connection.request("POST", "/", body)
+            connection.request("POST", "/", body, {"Content-Type": kind})
             with connection.getresponse() as response:
                 return response.status, json.load(response)
 
         try:
-            assert post(b"\xff")[0] == 400
+            assert post(b"\xff")[0] == post(b"[1]", "application/json")[0] == 400
+            assert post(json.dumps({"text": EGYPT}), "application/json") == (200, expected[1])
             with ThreadPoolExecutor(32) as pool:
                 answers = list(pool.map(post, [text.encode() for text in TEXTS] * 2000))
         finally:
@@ -77,6 +80,19 @@ def test_spark_gives_the_labels_of_one_process(auto, tmp_path):
     assert {row["text"]: row["label"] for row in rows} == dict(
         zip(texts, auto.classify_many(texts).labels, strict=True)
     )
+
+
+def test_the_lambda_handler_keeps_to_the_response_quota_and_takes_min_confidence(tmp_path):
+    (tmp_path / "models.json").write_text('{"ar": "ar"}')
+    module = runpy.run_path(shutil.copy(EXAMPLES / "aws_lambda/handler.py", tmp_path))
+    handler = module["handler"]
+    assert handler({"text": "شو بدك", "min_confidence": 1}, None)["reason"] == "low-confidence"
+    for wrong in ("high", 2, None):
+        assert handler({"text": "شو", "min_confidence": wrong}, None)["statusCode"] == 400
+    assert handler({"texts": ["شو"] * 100_000}, None)["statusCode"] == 413
+    assert len(handler({"texts": ["شو"] * 100}, None)["predictions"]) == 100
+    handler.__globals__["_MOST_BYTES"] = 10_000
+    assert handler({"texts": ["شو"] * 100}, None)["statusCode"] == 413
 
 
 class RuntimeApi(BaseHTTPRequestHandler):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dialect_onnx.cleaning.typography import is_punctuation
 from dialect_onnx.features.forty import LETTERS, MARKS, NAMES, WORDS
-from dialect_onnx_train.vectorizers import forty_features
+from dialect_onnx_train.voting.vectorizers import forty_features
 
 TEXT = 'Dînsa a început o "carte" în $NE$ . Mai e de citit ? Da, și mîine !'
 # Worked out from the paper's definitions. The tokens are: dînsa a început o carte în ne /

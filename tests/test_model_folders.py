@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 
 import dialect_onnx
 from dialect_onnx import DialectError
-from dialect_onnx.manifest import checksum, seal
-from samples import MOLDOVA, ROOT
+from dialect_onnx.folder.manifest import checksum
+from dialect_onnx_export import export
+from dialect_onnx_train import fit
+from samples import MOLDOVA, ROOT, corpus
+from tampering import edit, move_weights_out, replace_file
 
 FROZEN = ROOT / "tests/frozen"
 
@@ -27,16 +30,8 @@ def test_folders_of_format_version_1_keep_their_answers(kind):
         assert prediction.confidence == pytest.approx(confidence, abs=1e-6)
 
 
-def edit(folder, resealed=False, **changes):
-    manifest = json.loads((folder / "manifest.json").read_text()) | changes
-    (folder / "manifest.json").write_text(
-        json.dumps(manifest | ({"seal": seal(manifest)} if resealed else {}))
-    )
-    return manifest
-
-
 def test_a_mistyped_name_lists_the_models(tmp_path):
-    with pytest.raises(DialectError, match="auto, ro, ar"):
+    with pytest.raises(DialectError, match=r"auto, ar, .*ro"):
         dialect_onnx.load("romanian")
     with pytest.raises(DialectError, match="not a model folder"):
         dialect_onnx.load(tmp_path)
@@ -91,9 +86,7 @@ def saved(array):
 )
 @pytest.mark.parametrize("name", ["words-slots.npy", "additive.onnx"])
 def test_a_wrong_file_with_a_right_checksum_is_refused(small_model, name, content):
-    (small_model / name).write_bytes(content)
-    checksums = edit(small_model)["checksums"] | {name: checksum(content)}
-    edit(small_model, resealed=True, checksums=checksums)
+    replace_file(small_model, name, content)
     with pytest.raises(DialectError):
         dialect_onnx.load(small_model)
 
@@ -128,3 +121,17 @@ def test_a_manifest_of_any_shape_is_refused_or_harmless(
     except DialectError:
         return
     assert resealed or prediction == dialect_onnx.load(FROZEN / kind).classify(MOLDOVA)
+
+
+@pytest.mark.parametrize("place", ["initializer", "constant"])
+def test_a_graph_may_not_name_other_files_for_its_weights(small_model, monkeypatch, place):
+    monkeypatch.chdir(small_model)
+    move_weights_out(small_model, place)
+    with pytest.raises(DialectError, match="names other files for its weights"):
+        dialect_onnx.load(small_model)
+
+
+def test_a_label_may_be_spelt_like_the_key_of_external_weights(tmp_path):
+    folder = export(fit(corpus()[0], ["location", "time"] * 60, "chifu-run1"), tmp_path / "m")
+    assert b"location" in (folder / "forest.onnx").read_bytes()
+    assert dialect_onnx.load(folder).labels == ["location", "time"]

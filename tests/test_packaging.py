@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from samples import ROOT
+from tampering import move_weights_out
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +36,7 @@ def test_the_wheel_is_small_typed_and_states_its_licences(built):
         ("git", []),
     ],
 )
-def test_a_plain_install_does_the_main_job(built, tmp_path, source, pins):
+def test_a_plain_install_does_the_main_job(built, tmp_path, small_model, source, pins):
     if pins and sys.version_info >= (3, 13):
         pytest.skip("the lowest versions have no wheels for this Python")
     venv.create(tmp_path / "env", symlinks=True)
@@ -55,6 +56,8 @@ def test_a_plain_install_does_the_main_job(built, tmp_path, source, pins):
     assert run("classify", "-m", "ro-vote", moldova).startswith("ro-")
     assert run("classify", egypt).startswith("ar-egyptian")
     assert run("classify", "-m", "ar-vote", egypt).startswith("ar-EG")
+    move_weights_out(small_model, "initializer").rename(tmp_path / "weights.bin")
+    assert "names other files" in run("classify", "-m", small_model, moldova)
     (tmp_path / "a.txt").write_text(f"__label__ro-MD {moldova.read_text('utf-8')}", "utf-8")
     assert run("evaluate", "a.txt").startswith("macro-F1 1.000")
     assert 'pip install "dialect-onnx[train]"' in run("train", "a.txt", "-o", "m")

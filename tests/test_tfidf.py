@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from dialect_onnx import DialectError
 from dialect_onnx.features.tfidf import ANALYZERS, TfidfFeatures
-from dialect_onnx.folder import ModelFolder
+from dialect_onnx.folder.files import ModelFolder
+from dialect_onnx.folder.pipeline import Pipeline
 from dialect_onnx_export.conversion import convert_union, npy_files
-from dialect_onnx_train.vectorizers import fit_tfidf
+from dialect_onnx_train.voting.vectorizers import fit_tfidf
 
 AWKWARD = ["a", "ab", "aba", "İ", "Σ", "ΟΣ", "ß", "𝒜", "😀", "\ud83d", "\0", "_", "7", "ش", "َ"]
 SPACES = [" ", " ", " ", "  ", "\t", "\n", "\x1f", "\x85", "\xa0", "\u2028", "\u3000"]
@@ -31,7 +32,9 @@ def test_the_runtime_equals_scikit_learn_for_any_string(seen, unseen, settings):
     except DialectError:
         assume(False)
     analyzers, tables, columns = convert_union(union)
-    folder = ModelFolder("", {"pipeline": {"analyzers": analyzers}}, npy_files(tables))
+    folder = ModelFolder(
+        "", {"pipeline": Pipeline("tfidf", [], analyzers=analyzers).to_json()}, npy_files(tables)
+    )
     features, texts = TfidfFeatures.load(folder), [*unseen, *seen, "".join(seen)]
     (inputs,) = features.inputs(features.count(texts))
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
 
 import dialect_onnx
 from dialect_onnx import DialectError
 from dialect_onnx_export import Provenance, export
 from dialect_onnx_train import fit, load_recipe
-from dialect_onnx_train.corpora import arabic_open, arabic_training
-from dialect_onnx_train.corpora.phrases import read_sentences
 from dialect_onnx_train.folded import count_letters, fold_texts
+from dialect_onnx_train.ngram.classifier import AdditiveClassifier
 from dialect_onnx_train.ngram.members import Rows, fit_bayes, fit_svm
 from dialect_onnx_train.ngram.vectorizer import WORD, NgramVectorizer
 from dialect_onnx_train.recipe import built_in, load_variants
@@ -91,7 +92,7 @@ def test_a_labels_only_source_is_never_left_out():
 def test_an_svm_does_not_depend_on_the_order_of_a_rows_entries():
     texts, labels = corpus()
     folded = fold_texts(texts, style=False)
-    vectorizer = NgramVectorizer.learn(folded, style=False, min_df=1)
+    vectorizer = NgramVectorizer.learn(folded, min_df=1)
     counts, rest = (
         vectorizer.count(folded),
         (count_letters(texts), np.array(labels) == "ro", np.zeros(120)),
@@ -175,6 +176,43 @@ def test_a_wrong_recipe_says_what_to_do(tmp_path, lines, message):
         load_recipe(tmp_path / "r.toml")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"cleaning": ["stemm"]},
+        {"max_size": -1},
+        {"voters": {"knn": {}}},
+        {"voters": {"additive": {"rarity": 9}}},
+        {"voters": {"additive": {"style": False}}},
+        {"oversampling": {"kind": "smote"}},
+    ],
+    ids=str,
+)
+def test_a_changed_recipe_is_checked_too(change):
+    recipe = load_recipe("ngram")
+    with pytest.raises(DialectError):
+        replace(recipe, **change)
+    vars(recipe).update(change)
+    with pytest.raises(DialectError):
+        fit(*corpus(), recipe)
+
+
+def test_the_additive_voter_is_an_ordinary_estimator():
+    texts, labels = corpus()
+    voter = clone(AdditiveClassifier(style=False, rarity=0))
+    assert cross_val_score(voter, fold_texts(texts, style=False), labels, cv=2).min() > 0.9
+
+
+def test_a_model_fitted_without_diacritics_too_knows_words_typed_without_them():
+    # The one label's words, once stripped, are spelt with the other label's letters.
+    texts = ["șțășț țășță", "ășțăș șțășț", "tsats stsat", "atsat tsats"] * 10
+    labels = ["marked", "marked", "plain", "plain"] * 10
+    recipe = load_recipe("ngram")
+    both = replace(recipe, features=recipe.features | {"strip_diacritics": True})
+    assert fit(texts, labels, recipe).predict(["stast tasta"]) == ["plain"]
+    assert fit(texts, labels, both).predict(["stast tasta"]) == ["marked"]
+
+
 def test_lists_of_values_expand_to_every_combination(tmp_path):
     (tmp_path / "grid.toml").write_text(
         'extends = "lichouri-vote"\ncleaning = [[], ["stem"]]\n'
@@ -224,24 +262,3 @@ def test_labels_stay_text_in_the_card(tmp_path):
     assert (
         "| &lt;b&gt;\\|x |" in card and "\\[a\\]" in card and "\n# c" not in card and "CC0" in card
     )
-
-
-def test_each_written_arabic_sentence_has_one_known_label():
-    written = read_sentences("arabic")
-    sentences = [sentence for its in written.values() for sentence in set(its)]
-    assert set(written) <= set(dialect_onnx.load("ar").labels)
-    assert all(sentences) and len(set(sentences)) == len(sentences)
-
-
-def test_the_open_arabic_corpora_are_read_whole(corpora):
-    rows = arabic_open.read_arabic_open(corpora / "arabic-open")
-    sizes = {
-        source: sum(row.source.startswith(source) for row in rows)
-        for source in ("arsarcasm", "iraqi-tweets", "sib-200")
-    }
-    assert sizes == {"arsarcasm": 15_548, "iraqi-tweets": 1672, "sib-200": 7 * 701}
-    for name, training in (
-        ("ar", arabic_training.by_region),
-        ("ar-vote", arabic_training.by_country),
-    ):
-        assert sorted(set(training(rows).labels)) == dialect_onnx.load(name).labels

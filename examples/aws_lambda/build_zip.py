@@ -9,10 +9,13 @@ from pathlib import Path
 
 import click
 
-from dialect_onnx import DialectError, catalog
+from dialect_onnx import DialectError
+from dialect_onnx.folder import catalog
 
 _HERE = Path(__file__).resolve().parent
 _LIMIT = 250 * 2**20
+# Lambda on arm64 has no /sys/devices/system/cpu, and earlier versions abort on import there.
+_FIRST_FOR_ARM64 = "onnxruntime>=1.26"
 
 
 @click.command()
@@ -28,10 +31,10 @@ def main(models: tuple[str, ...], arch: str, python: str, output: str) -> None:
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--target", str(root)]
         platforms = [f"--platform=manylinux{glibc}_{machine}" for glibc in ("_2_28", "2014")]
         target = [*platforms, f"--python-version={python}", "--only-binary=:all:"]
-        subprocess.run([*install, *target, str(_HERE.parents[1])], check=True)
+        pins = [_FIRST_FOR_ARM64] if arch == "arm64" else []
+        subprocess.run([*install, *target, *pins, str(_HERE.parents[1])], check=True)
 
-        bundled = {*models, *(("ro", "ar") if catalog.AUTO in models else ())}
-        for name in set(catalog.BUNDLED) - bundled:
+        for name in set(catalog.installed()).difference(catalog.expand(models)):
             shutil.rmtree(root / "dialect_onnx_models" / name, ignore_errors=True)
         places = dict(_pack(model, root) for model in models)
         (root / "models.json").write_text(json.dumps(places))

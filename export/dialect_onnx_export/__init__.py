@@ -4,6 +4,7 @@ from dialect_onnx.errors import needs_extra
 
 with needs_extra("train", "exporting"):
     from .card import Provenance
-    from .exporting import export
+    from .conversion import as_classifier
+    from .exporting import check_destination, export
 
-__all__ = ["Provenance", "export"]
+__all__ = ["Provenance", "as_classifier", "check_destination", "export"]

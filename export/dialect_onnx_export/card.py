@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dialect_onnx.manifest import Manifest
-from dialect_onnx.terminal import printable
+from dialect_onnx.folder.manifest import Manifest
+from dialect_onnx.reports.terminal import printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&!#~$]")
 _LIMITS = """\

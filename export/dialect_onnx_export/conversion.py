@@ -2,18 +2,24 @@
 
 import io
 from dataclasses import asdict
+from functools import singledispatch
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dialect_onnx import __version__
 from dialect_onnx.arrays import Array
+from dialect_onnx.classifier import Classifier
 from dialect_onnx.features.lexicon import Lexicon
 from dialect_onnx.features.tfidf import TfidfFeatures
-from dialect_onnx.folder import ModelFolder
-from dialect_onnx.manifest import FORMAT_VERSION, checksum, seal
+from dialect_onnx.folder.files import ModelFolder
+from dialect_onnx.folder.manifest import FORMAT_VERSION, checksum, seal
+from dialect_onnx.folder.pipeline import AnalyzerSettings, LexiconSettings, Pipeline
 from dialect_onnx_train import Fitted
+from dialect_onnx_train.ngram.system import NgramSystem
+from dialect_onnx_train.system import System
+from dialect_onnx_train.voting.systems import FortySystem, TfidfSystem
 
 from .converters.additive import convert_additive
 from .converters.dense import convert_dense
@@ -22,47 +28,75 @@ from .converters.sparse import convert_sparse
 _LIBRARIES = ("numpy", "onnx", "onnxruntime", "scikit-learn", "skl2onnx")
 
 
+class _Parts(NamedTuple):
+    """What one kind of model adds to its folder."""
+
+    pipeline: Pipeline
+    graphs: dict[str, bytes]
+    tables: dict[str, Array]
+
+
+def as_classifier(fitted: Fitted) -> Classifier:
+    """The model as it will run once exported, with no folder written and no gate passed."""
+    return Classifier([convert(fitted)])
+
+
 def convert(fitted: Fitted) -> ModelFolder:
-    kind, vectorizer = fitted.recipe.features["kind"], fitted.vectorizer
-    pipeline = {
-        "cleaning": fitted.cleaner.names,
-        "stop_words": fitted.cleaner.stop_words,
-        "features": kind,
-        "voters": list(fitted.voters),
-        "guard": fitted.guard is not None,
-    }
-    tables = fitted.guard.tables() if fitted.guard else {}
-    voters = fitted.voters.items()
-    if kind == "forty":
-        pipeline["normalise"] = vectorizer["forty"].kw_args["normalise"]
-        graphs = {name: convert_dense(name, vectorizer["scaler"], voter) for name, voter in voters}
-    elif kind == "tfidf":
-        pipeline["analyzers"], its_tables, columns = convert_union(vectorizer)
-        tables |= its_tables
-        graphs = {name: convert_sparse(name, voter, columns) for name, voter in voters}
-    else:
-        tables |= fitted.voters["additive"].calibration_.tables()
-        graphs = {name: convert_additive(name, vectorizer, voter) for name, voter in voters}
+    shared = Pipeline(
+        fitted.recipe.features["kind"],
+        list(fitted.voters),
+        fitted.cleaner.names,
+        fitted.cleaner.stop_words,
+        guard=fitted.guard is not None,
+    )
+    pipeline, graphs, tables = _convert_system(fitted.system, shared)
+    if fitted.guard:
+        tables |= fitted.guard.tables()
     if fitted.vocabulary:
         lexicon = Lexicon.build(fitted.vocabulary)
         tables |= lexicon.tables()
-        style = kind == "ngram" and vectorizer.style
-        pipeline["lexicon"] = {"rows": lexicon.missing + 1, "style": style}
+        settings = LexiconSettings(lexicon.missing + 1, fitted.system.style)
+        pipeline = pipeline._replace(lexicon=settings)
 
     files = {f"{name}.onnx": graph for name, graph in graphs.items()} | npy_files(tables)
     manifest = {
         "format_version": FORMAT_VERSION,
         "labels": fitted.labels,
         "recipe": asdict(fitted.recipe),
-        "training": {"rows": fitted.rows, "seed": fitted.seed},
+        "training": {"rows": fitted.rows, "seed": fitted.system.seed},
         "versions": {"dialect-onnx": __version__} | {name: version(name) for name in _LIBRARIES},
-        "pipeline": pipeline,
+        "pipeline": pipeline.to_json(),
         "checksums": {name: checksum(files[name]) for name in sorted(files)},
     }
     return ModelFolder(fitted.recipe.name, manifest | {"seal": seal(manifest)}, files)
 
 
-def convert_union(union: Any) -> tuple[list[dict[str, Any]], dict[str, Array], Array]:
+@singledispatch
+def _convert_system(system: System, pipeline: Pipeline) -> _Parts:
+    raise TypeError(f"there is no converter for {type(system).__name__}")
+
+
+@_convert_system.register
+def _convert_forty(system: FortySystem, pipeline: Pipeline) -> _Parts:
+    normalise = system.vectorizer["forty"].kw_args["normalise"]
+    graphs = {name: convert_dense(name, system) for name in system.voters}
+    return _Parts(pipeline._replace(normalise=normalise), graphs, {})
+
+
+@_convert_system.register
+def _convert_tfidf(system: TfidfSystem, pipeline: Pipeline) -> _Parts:
+    analyzers, tables, columns = convert_union(system.vectorizer)
+    graphs = {name: convert_sparse(name, voter, columns) for name, voter in system.voters.items()}
+    return _Parts(pipeline._replace(analyzers=analyzers), graphs, tables)
+
+
+@_convert_system.register
+def _convert_ngram(system: NgramSystem, pipeline: Pipeline) -> _Parts:
+    graphs = {name: convert_additive(name, voter) for name, voter in system.voters.items()}
+    return _Parts(pipeline, graphs, system.voter.calibration_.tables())
+
+
+def convert_union(union: Any) -> tuple[list[AnalyzerSettings], dict[str, Array], Array]:
     """A FeatureUnion's analyzers as the manifest describes them, their tables, and the union's
     column for each row. Common terms come first, so that their weights share cache lines."""
     idf = np.concatenate([vectorizer.idf_ for _, vectorizer in union.transformer_list])
@@ -73,8 +107,8 @@ def convert_union(union: Any) -> tuple[list[dict[str, Any]], dict[str, Array], A
         terms = vectorizer.get_feature_names_out()[order].tolist()
         tables |= TfidfFeatures.table_of(terms, first, len(idf)).tables(name)
         shortest, longest = vectorizer.ngram_range
-        settings = {"name": name, "shortest": shortest, "longest": longest, "first": first}
-        analyzers.append(settings | {"weight": union.transformer_weights[name]})
+        weight = union.transformer_weights[name]
+        analyzers.append(AnalyzerSettings(name, shortest, longest, first, weight))
         columns.append(order + first)
         first += len(order)
     rows = np.concatenate(columns)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dialect_onnx.errors import DialectError
-from dialect_onnx.manifest import CARD, MANIFEST
+from dialect_onnx.folder.manifest import CARD, MANIFEST
 from dialect_onnx.texts import as_texts, check_many
 from dialect_onnx_train import Fitted
 from dialect_onnx_train.budget import MEGABYTE

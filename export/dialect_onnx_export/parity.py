@@ -7,11 +7,10 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 from dialect_onnx.arrays import Array
-from dialect_onnx.batch import batches
+from dialect_onnx.batching.cutting import batches
 from dialect_onnx.errors import DialectError
-from dialect_onnx.folder import ModelFolder
-from dialect_onnx.scorers.opening import open_scorer
-from dialect_onnx.scorers.vote import VotingScorer
+from dialect_onnx.folder.files import ModelFolder
+from dialect_onnx.scoring.opening import open_scorer
 from dialect_onnx_train import Fitted
 
 from .converters.sparse import gives_probabilities
@@ -29,10 +28,7 @@ def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> d
     scorer = open_scorer(folder)
     work = list(batches(texts, scorer.batch_size))
     final = np.concatenate([scorer.score(batch, None, guard=False).scores for batch in work])
-    if isinstance(scorer, VotingScorer):
-        opinions = np.concatenate([scorer.ask_voters(batch) for batch in work])
-    else:
-        opinions = final[:, None]
+    opinions = np.concatenate([scorer.ask_voters(batch) for batch in work])
 
     features, labels = fitted.transform(texts), np.array(fitted.labels, object)
     votes, counts = [], {}

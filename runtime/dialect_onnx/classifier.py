@@ -1,23 +1,24 @@
 """A loaded model, and the calls that users make on it."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import catalog
 from .arrays import Array
-from .batch import Batch, arrivals, batches
+from .batching.arrivals import arrivals
+from .batching.batch import Batch
+from .batching.cutting import batches
 from .errors import DialectError
-from .folder import ModelFolder
+from .folder import catalog
+from .folder.files import ModelFolder
 from .limits import MAX_EXPLAINED
 from .prediction import Prediction, Predictions
-from .scorers.additive import AdditiveScorer
-from .scorers.opening import open_scorer
-from .scorers.router import Router
-from .scorers.scorer import Scored
+from .scoring.additive import AdditiveScorer
+from .scoring.opening import open_scorer
+from .scoring.router import Model, Router
+from .scoring.scorer import Scored, Scorer
 from .texts import as_text, as_texts, check_length, check_many
 
 if TYPE_CHECKING:
@@ -25,19 +26,20 @@ if TYPE_CHECKING:
 
 _USE_CLASSIFY = "use classify for a single text"
 
-# glibc gives freed memory back to the system, and then faults it in again for the next batch,
-# until it has once seen a larger block freed. This untouched block spares a third of the time.
-np.empty(2**24, np.uint8)
-
 
 class Classifier:
     """A model from `load`. It is safe across threads and after `fork`, and it pickles whole."""
 
-    def __init__(self, folder: ModelFolder | None, threads: int = 1, guard: bool = True) -> None:
+    def __init__(self, models: Sequence[Model], threads: int = 1, guard: bool = True) -> None:
         if threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
-        self._folder, self._threads, self._guard = folder, threads, guard
-        self._scorer = Router() if folder is None else open_scorer(folder)
+        self._models, self._threads, self._guard = models, threads, guard
+        self._scorer: Scorer
+        match models:
+            case [ModelFolder() as folder]:
+                self._scorer = open_scorer(folder)
+            case _:
+                self._scorer = Router(models)
 
     @property
     def labels(self) -> list[str]:
@@ -104,9 +106,8 @@ class Classifier:
                 f"a text of {len(text):,} characters is over explain's limit of "
                 f"{MAX_EXPLAINED:,}; explain a part of it"
             )
-        prediction, scorer = self.classify(text), self._scorer
-        if isinstance(scorer, Router) and prediction.guess:
-            scorer = scorer.model_of(prediction.guess)
+        prediction, every = self.classify(text), self._scorer
+        scorer = every.scorer_of(text) if isinstance(every, Router) else every
         if isinstance(scorer, AdditiveScorer):
             return weigh_words(scorer, text, prediction)
         return Explanation(prediction)
@@ -147,21 +148,36 @@ class Classifier:
         return np.array([label in wanted for label in self.labels])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Classifier, (self._folder, self._threads, self._guard)
+        return Classifier, (self._models, self._threads, self._guard)
 
     def __repr__(self) -> str:
-        return f"<Classifier {self._folder.name if self._folder else catalog.AUTO}: {self.labels}>"
+        names = (model if isinstance(model, str) else model.name for model in self._models)
+        return f"<Classifier {', '.join(names)}: {self.labels}>"
 
 
 def load(
-    model: str | os.PathLike[str] = catalog.AUTO, *, threads: int = 1, guard: bool = True
+    model: catalog.ModelName | Iterable[catalog.ModelName] = catalog.AUTO,
+    *,
+    threads: int = 1,
+    guard: bool = True,
 ) -> Classifier:
-    """Load a bundled model by name, or a model folder.
+    """Load a bundled model by name, a model folder, or a list of them.
 
-    `threads` classify batches side by side. `guard=False` turns the language guard off.
+    With several, each text goes to the model for its language. `threads` classify batches side by
+    side. `guard=False` turns the language guard off.
     """
-    folder = None if model == catalog.AUTO else ModelFolder.read(catalog.locate(model))
-    return Classifier(folder, threads, guard)
+    names = list(model) if isinstance(model, Iterable) and not isinstance(model, str) else [model]
+    if not names:
+        raise ValueError("the list of models is empty")
+    if len(names) == 1 and names != [catalog.AUTO]:
+        return Classifier([ModelFolder.read(catalog.locate(names[0]))], threads, guard)
+    models: list[Model] = []
+    for name in dict.fromkeys(catalog.expand(names)):
+        is_bundled = isinstance(name, str) and name in catalog.installed()
+        models.append(str(name) if is_bundled else ModelFolder.read(catalog.locate(name)))
+    if not models:
+        raise DialectError("no bundled model is installed; reinstall, or name a model folder")
+    return Classifier(models, threads, guard)
 
 
 def classify(

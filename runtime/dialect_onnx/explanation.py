@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array
-from .batch import Batch, batches
+from .batching.batch import Batch
+from .batching.cutting import batches
+from .batching.windows import count_in_windows
 from .prediction import Prediction
-from .scorers.additive import AdditiveScorer
+from .scoring.additive import AdditiveScorer
 
 # Chinese and Japanese have no spaces, so their punctuation ends a span too.
 _SPAN = re.compile(r"[^\s，。！？、；：]+")
@@ -57,7 +59,7 @@ def weigh_words(scorer: AdditiveScorer, text: str, prediction: Prediction) -> Ex
         parts[:-1] += shared
         parts[1:] += shared
 
-    whole, size, *_ = Batch([text]).count(scorer.count)
+    whole, size, *_ = count_in_windows(Batch([text]), scorer.count)
     evidence, biases = scorer.calibration.evidence(
         np.concatenate([whole, parts]), size.repeat(len(parts) + 1)
     )
@@ -69,5 +71,5 @@ def weigh_words(scorer: AdditiveScorer, text: str, prediction: Prediction) -> Ex
 
 
 def _count(scorer: AdditiveScorer, texts: list[str]) -> tuple[Array, Array]:
-    counts = [batch.count(scorer.count) for batch in batches(texts, scorer.batch_size)]
+    counts = [count_in_windows(batch, scorer.count) for batch in batches(texts, scorer.batch_size)]
     return np.concatenate([c[0] for c in counts]), np.concatenate([c[1] for c in counts])

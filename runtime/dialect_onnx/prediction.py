@@ -8,7 +8,7 @@ from typing import Any, Literal, overload
 import numpy as np
 
 from .arrays import Array
-from .scorers.scorer import EXCLUDED, Scored
+from .scoring.scorer import EXCLUDED, NO_VOTE, Scored
 
 UNDETERMINED = "und"
 
@@ -70,7 +70,7 @@ class Predictions(Sequence[Prediction]):
     @cached_property
     def votes(self) -> dict[str, list[str]]:
         """Each voter's choices, with `und` where there is no guess."""
-        votes = np.where(self._guessed, self._scored.votes.T, -1)
+        votes = np.where(self._guessed, self._scored.votes.T, NO_VOTE)
         names = (*self._names, UNDETERMINED)
         return {voter: _pick(names, its) for voter, its in zip(self._voters, votes, strict=True)}
 
@@ -92,7 +92,7 @@ class Predictions(Sequence[Prediction]):
     def __getitem__(self, index: slice) -> "Predictions": ...
     def __getitem__(self, index: int | slice) -> "Prediction | Predictions":
         if isinstance(index, slice):
-            part = Scored(*(column[index] for column in self._scored))
+            part = self._scored.take(index)
             return Predictions(self._names, self._voters, part, self._min_confidence)
         reason = _REASONS[self._reasons.item(index)]
         if not self._guessed.item(index):
@@ -106,7 +106,7 @@ class Predictions(Sequence[Prediction]):
             guess,
             reason,
             {name: score for name, score in scores if score != EXCLUDED},
-            {voter: names[vote] for voter, vote in votes},
+            {voter: names[vote] for voter, vote in votes if vote != NO_VOTE},
         )
 
     def __iter__(self) -> Iterator[Prediction]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
 from dialect_onnx.errors import DialectError
@@ -16,9 +17,19 @@ def configure(estimator: Any, parameters: Mapping[str, Any], seed: int, name: st
     if unknown := parameters.keys() - known.keys():
         raise DialectError(f"unknown key '{name}.{min(unknown)}'; choose from {', '.join(known)}")
     seeded = {"random_state": seed} if "random_state" in known else {}
+    estimator.set_params(**(seeded | dict(parameters)))
     with explained(name):
-        estimator.set_params(**(seeded | dict(parameters)))._validate_params()
+        _check_parameters(estimator)
     return estimator
+
+
+def _check_parameters(estimator: Any) -> None:
+    """`fit` checks its parameters before its data. Only their errors are of both these types."""
+    try:
+        clone(estimator).fit(None, None)
+    except ValueError as error:
+        if isinstance(error, TypeError):
+            raise
 
 
 @contextmanager

@@ -9,30 +9,38 @@ import numpy as np
 from dialect_onnx.arrays import Array
 from dialect_onnx.cleaning import Cleaner
 from dialect_onnx.features.lexicon import Vocabulary
-from dialect_onnx.guard import Guard
+from dialect_onnx.scoring.guard import Guard
 from dialect_onnx.texts import as_texts, check_many
 
 from .recipe import Recipe
+from .system import System
 
 
 @dataclass(repr=False)
 class Fitted:
     """What `fit` returns and `export` takes. Its predictions are scikit-learn's, with no guard."""
 
-    recipe: Recipe
-    seed: int
+    system: System
     rows: dict[str, int]
     """The number of training rows of each label, in sorted order."""
     cleaner: Cleaner
-    vectorizer: Any
-    """A transformer from cleaned texts to the voters' features."""
-    voters: dict[str, Any]
-    """The fitted classifiers, by their names in the recipe."""
     vocabulary: Vocabulary | None
     """The lexicon's entries, for `ngram` features and for the guard."""
     guard: Guard | None
     sample: list[str]
     """Training texts for the parity gate. They are not written into the model."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.system.recipe
+
+    @property
+    def vectorizer(self) -> Any:
+        return self.system.vectorizer
+
+    @property
+    def voters(self) -> dict[str, Any]:
+        return self.system.voters
 
     @property
     def labels(self) -> list[str]:

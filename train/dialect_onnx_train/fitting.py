@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -17,16 +16,12 @@ from dialect_onnx.reading.labelled import respell
 from dialect_onnx.texts import as_text, as_texts, check_many
 
 from . import budget
-from .estimators import explained
 from .fitted import Fitted
 from .folded import count_letters, fold_texts
 from .guard import fit_guard, guard_vocabulary, without_quotations
-from .ngram.fitting import fit_ngram
-from .oversampling import oversample
 from .recipe import Recipe, RecipeLike, load_recipe
-from .splits import NEVER, assign_folds, validation_folds
-from .vectorizers import fit_forty, fit_tfidf
-from .voters import make_voter
+from .splits import assign_folds
+from .system import TrainingSet
 
 _SAMPLE = 1000
 
@@ -49,52 +44,39 @@ def fit(
     has no part in validation or in the guard.
     `report` is told of each stage. Calls on the same texts reuse features through one `cache`.
     """
-    recipe = load_recipe(recipe)
-    if max_size is not None:
-        recipe = replace(recipe, max_size=max_size)
+    recipe = load_recipe(recipe, max_size)
     check_many(texts, "put the texts in a list")
     raw, names = as_texts(texts), respell([_label(label, row) for row, label in enumerate(labels)])
     rows = check_labels(raw, names)
     origins = [""] * len(raw) if sources is None else list(sources)
     if len(origins) != len(raw):
         raise DialectError(f"there are {len(raw):,} texts but {len(origins):,} sources")
-    kind, targets = recipe.features["kind"], np.array(names, object)
-    voters = {name: make_voter(name, settings, seed) for name, settings in recipe.voters.items()}
-    cleaner = make_cleaner(recipe)
+    system, cleaner = recipe.system(seed), make_cleaner(recipe)
     report("cleaning")
     cleaned = cleaner(raw)
-    style = kind == "ngram" and recipe.features.get("style", True)
-    folded = fold_texts(cleaned if kind == "ngram" else raw, style)
+    folded = fold_texts(system.guarded(raw, cleaned), system.style)
     folds = assign_folds(folded, names, seed)
+    cleaning = repr((recipe.cleaning, recipe.stop_words))
+    its_cache = {} if cache is None else cache.setdefault(cleaning, {})
+    training = TrainingSet(
+        cleaned, folded, np.array(names, object), origins, folds, report, its_cache
+    )
 
-    vocabulary = guard = None
-    vectorizer: Any
+    guard = None
     # One BLAS thread, because the order of a sum must not depend on the machine's cores.
     with threadpool_limits(1):
-        if kind == "ngram":
-            left_out = validation_folds(folded, names, folds, origins)
-            if (left_out == NEVER).all():
-                raise DialectError("each label needs at least two different texts")
-            with explained("ngram"):
-                vectorizer = fit_ngram(
-                    voters["additive"], folded, targets, left_out, recipe, seed, report
-                )
-            vocabulary = vectorizer.vocabulary
-        else:
-            cache = (
-                {}
-                if cache is None
-                else cache.setdefault(repr((recipe.cleaning, recipe.stop_words)), {})
-            )
-            vectorizer = _fit_voters(voters, cleaned, targets, recipe, seed, report, cache)
+        system.fit(training)
+        vocabulary = system.vocabulary()
         if recipe.guard:
             report("fitting the language guard")
             folded = without_quotations(folded, names)
             vocabulary = vocabulary or guard_vocabulary(folded, budget.guard_rows(recipe.max_size))
             real = np.array([source is not None for source in origins])
-            guard = fit_guard(list(compress(folded, real)), folds[real] == 0, vocabulary, style)
+            guard = fit_guard(
+                list(compress(folded, real)), folds[real] == 0, vocabulary, system.style
+            )
     sample = raw[:: -(-len(raw) // _SAMPLE)]
-    return Fitted(recipe, seed, rows, cleaner, vectorizer, voters, vocabulary, guard, sample)
+    return Fitted(system, rows, cleaner, vocabulary, guard, sample)
 
 
 def check_labels(texts: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
@@ -136,31 +118,3 @@ def _label(label: object, row: int) -> str:
     if not name.strip():
         raise DialectError(f"text {row} has no label; label it or leave it out")
     return str(name)
-
-
-def _fit_voters(
-    voters: dict[str, Any],
-    cleaned: Sequence[str],
-    labels: np.ndarray,
-    recipe: Recipe,
-    seed: int,
-    report: Callable[[str], None],
-    cache: dict[str, Any],
-) -> Any:
-    """Fit a voting recipe's voters in place, and return its vectorizer."""
-    report("extracting features")
-    if recipe.features["kind"] == "forty":
-        vectorizer, features = fit_forty(cleaned, recipe.features)
-    else:
-        most_terms = None
-        if recipe.max_size is not None:
-            most_terms = budget.tfidf_terms(recipe.max_size, len(set(labels)), voters, recipe.guard)
-        vectorizer, features = fit_tfidf(cleaned, recipe.features, most_terms, cache)
-    if recipe.oversampling:
-        report("oversampling")
-        features, labels = oversample(features, labels, recipe.oversampling, seed)
-    for name, voter in voters.items():
-        report(f"fitting {name}")
-        with explained(f"the voter '{name}' cannot be fitted"):
-            voter.fit(features, labels).predict(features[:1])
-    return vectorizer

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dialect_onnx.batch import WINDOW, batches
+from dialect_onnx.batching.cutting import batches
+from dialect_onnx.batching.windows import WINDOW
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 

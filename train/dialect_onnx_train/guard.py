@@ -13,9 +13,10 @@ from itertools import compress
 import numpy as np
 
 from dialect_onnx.arrays import Array
-from dialect_onnx.batch import WINDOW, batches
+from dialect_onnx.batching.cutting import batches
+from dialect_onnx.batching.windows import WINDOW
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, Lexicon, Vocabulary
-from dialect_onnx.guard import Guard
+from dialect_onnx.scoring.guard import Guard
 
 from .folded import excerpt, strip_diacritics
 from .ngram.vectorizer import count_ngrams, learn_ngrams

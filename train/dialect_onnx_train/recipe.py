@@ -2,21 +2,27 @@
 
 import os
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from dialect_onnx import cleaning
 from dialect_onnx.errors import DialectError
-from dialect_onnx.features.tfidf import ANALYZERS
 
-from .oversampling import make_sampler
-from .voters import VOTERS_FOR, make_voter
+from .ngram.system import NgramSystem
+from .settings import NUMBER, check_choice, check_keys
+from .system import System
+from .voting.systems import FortySystem, TfidfSystem
+
+SYSTEMS: dict[str, type[System]] = {
+    "forty": FortySystem,
+    "tfidf": TfidfSystem,
+    "ngram": NgramSystem,
+}
 
 _BUILT_IN = Path(__file__).parent / "recipes"
-_NUMBER = int | float
 _KEYS: dict[str, Any] = {
     "description": str,
     "cleaning": list,
@@ -25,27 +31,42 @@ _KEYS: dict[str, Any] = {
     "oversampling": dict,
     "voters": dict,
     "guard": bool,
-    "max_size": _NUMBER,
-}
-_FEATURE_KEYS: dict[str, dict[str, Any]] = {
-    "forty": {"normalise": bool},
-    "tfidf": {"min_df": _NUMBER, "max_features": int} | dict.fromkeys(ANALYZERS, dict),
-    "ngram": {"style": bool, "strip_diacritics": bool, "min_df": int},
+    "max_size": NUMBER,
 }
 _HOLD_LISTS = ("cleaning", "range", "hidden_layer_sizes")
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """It is checked whenever one is made, as by `dataclasses.replace`, and again before a fit."""
+
     name: str
-    features: dict[str, Any]
-    voters: dict[str, dict[str, Any]]
+    features: dict[str, Any] = field(default_factory=dict)
+    voters: dict[str, dict[str, Any]] = field(default_factory=dict)
     description: str = ""
     cleaning: list[str] = field(default_factory=list)
     stop_words: str = "ar"
     oversampling: dict[str, Any] = field(default_factory=dict)
     guard: bool = False
     max_size: float | None = None
+
+    def __post_init__(self) -> None:
+        self.system(seed=0)
+
+    def system(self, seed: int) -> System:
+        """The recipe's features and voters, not yet fitted."""
+        given = {key: value for key, value in vars(self).items() if value is not None}
+        check_keys(given, _KEYS | {"name": str}, "")
+        for required in ("features", "voters"):
+            if not given.get(required):
+                raise DialectError(f"it needs a [{required}] table, or `extends`")
+        for step in self.cleaning:
+            check_choice(step, cleaning.steps(), "cleaning step")
+        check_choice(self.features.get("kind"), SYSTEMS, "features.kind")
+        kind = SYSTEMS[self.features["kind"]]
+        check_keys(self.features, {"kind": str, **kind.settings}, "features.")
+        check_keys(self.voters, dict.fromkeys(kind.voter_names, dict), "voters.")
+        return kind(self, seed)
 
 
 RecipeLike = Recipe | str | os.PathLike[str]
@@ -55,15 +76,15 @@ def built_in() -> list[str]:
     return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
 
 
-def load_recipe(recipe: RecipeLike) -> Recipe:
-    """Read and check a built-in recipe or a TOML file."""
+def load_recipe(recipe: RecipeLike, max_size: float | None = None) -> Recipe:
+    """Read and check a built-in recipe or a TOML file. `max_size` overrides its own."""
     first, *others = load_variants(recipe)
     if others:
         raise DialectError(
             f"{recipe} lists several values for a setting; rank them with `dialect-onnx compare`, "
             "then train with one"
         )
-    return first
+    return first if max_size is None else replace(first, max_size=max_size)
 
 
 def load_variants(recipe: RecipeLike) -> list[Recipe]:
@@ -73,10 +94,10 @@ def load_variants(recipe: RecipeLike) -> list[Recipe]:
     variants = []
     for settings, choices in _expand(_read(os.fspath(recipe), ())):
         try:
-            _check(settings)
+            check_keys(settings, _KEYS, "")
+            variants.append(Recipe(" ".join([Path(recipe).stem, *choices]), **settings))
         except DialectError as error:
             raise DialectError(f"recipe {recipe}: {error}") from None
-        variants.append(Recipe(" ".join([Path(recipe).stem, *choices]), **settings))
     return variants
 
 
@@ -128,52 +149,3 @@ def _expand(value: Any, path: str = "") -> Iterator[tuple[Any, list[str]]]:
 
 def _lists_choices(path: str, values: list[Any]) -> bool:
     return not path.endswith(_HOLD_LISTS) or isinstance(values[0], list)
-
-
-def _check(settings: dict[str, Any]) -> None:
-    _check_keys(settings, _KEYS, "")
-    for required in ("features", "voters"):
-        if not settings.get(required):
-            raise DialectError(f"it needs a [{required}] table, or `extends`")
-    for step in settings.get("cleaning", ()):
-        _check_choice(step, cleaning.steps(), "cleaning step")
-    features = settings["features"]
-    kind = features.get("kind")
-    _check_choice(kind, _FEATURE_KEYS, "features.kind")
-    _check_keys(features, {"kind": str} | _FEATURE_KEYS[kind], "features.")
-    if kind == "tfidf":
-        _check_analyzers({name: features[name] for name in ANALYZERS if name in features})
-    _check_keys(settings["voters"], dict.fromkeys(VOTERS_FOR[kind], dict), "voters.")
-    for name, parameters in settings["voters"].items():
-        make_voter(name, parameters, seed=0)
-    if settings.get("oversampling"):
-        if kind == "ngram":
-            raise DialectError("ngram features balance labels themselves; remove [oversampling]")
-        make_sampler(settings["oversampling"], seed=0)
-
-
-def _check_analyzers(analyzers: Mapping[str, dict[str, Any]]) -> None:
-    if not analyzers:
-        raise DialectError(f"tfidf features need one of {', '.join(ANALYZERS)}")
-    for name, analyzer in analyzers.items():
-        _check_keys(analyzer, {"range": list, "weight": _NUMBER}, f"features.{name}.")
-        match analyzer.get("range"):
-            case [int(shortest), int(longest)] if 1 <= shortest <= longest <= 10:
-                pass
-            case _:
-                raise DialectError(f"features.{name}.range must be [low, high], from 1 to 10")
-
-
-def _check_keys(table: Mapping[str, Any], types: Mapping[str, Any], prefix: str) -> None:
-    for key, value in table.items():
-        _check_choice(prefix + key, [prefix + known for known in types], "key")
-        if not isinstance(value, types[key]):
-            wanted = getattr(types[key], "__name__", "number").replace("dict", "table")
-            raise DialectError(f"{prefix}{key} must be of type {wanted}, not {value!r}")
-        if type(value) in (int, float) and not value > 0:
-            raise DialectError(f"{prefix}{key} must be above 0, not {value}")
-
-
-def _check_choice(value: object, known: Collection[str], what: str) -> None:
-    if value not in list(known):
-        raise DialectError(f"unknown {what} {value!r}; choose from {', '.join(known)}")

@@ -7,24 +7,22 @@ from skl2onnx.common.data_types import Int64TensorType
 from sklearn.base import BaseEstimator
 
 from dialect_onnx_train.ngram.classifier import AdditiveClassifier
-from dialect_onnx_train.ngram.vectorizer import NgramVectorizer
 
 from .graph import Graph, register, serialise
 
 
 @dataclass(eq=False)
 class LexiconVoter(BaseEstimator):  # type: ignore[misc]
-    vectorizer: NgramVectorizer
     voter: AdditiveClassifier
 
 
-def convert_additive(name: str, vectorizer: NgramVectorizer, voter: AdditiveClassifier) -> bytes:
+def convert_additive(name: str, voter: AdditiveClassifier) -> bytes:
     inputs = [("ids", Int64TensorType([None])), ("bounds", Int64TensorType([None]))]
-    return serialise(name, LexiconVoter(vectorizer, voter), inputs)
+    return serialise(name, LexiconVoter(voter), inputs)
 
 
 def _build(graph: Graph, wrapper: LexiconVoter, ids: str, bounds: str) -> str:
-    rows = wrapper.vectorizer.lexicon_rows(wrapper.voter.coef_.T).astype(np.int16)
+    rows = wrapper.voter.vectorizer_.lexicon_rows(wrapper.voter.coef_.T).astype(np.int16)
     columns = rows.shape[1]
     if columns <= 2:
         # Gather costs as much for a narrow row as GatherElements does for three elements.

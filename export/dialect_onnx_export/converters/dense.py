@@ -18,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from dialect_onnx.arrays import Array, running_total
+from dialect_onnx_train.voting.systems import FortySystem
 
 from .graph import Graph, register, serialise
 
@@ -25,12 +26,16 @@ from .graph import Graph, register, serialise
 @dataclass(eq=False)
 class DistanceVoter(BaseEstimator):  # type: ignore[misc]
     voter: Any
+    points: Array
+    labels: Array
 
 
-def convert_dense(name: str, scaler: Any, voter: Any) -> bytes:
+def convert_dense(name: str, system: FortySystem) -> bytes:
+    scaler, voter = system.vectorizer["scaler"], system.voters[name]
     inputs = [("features", DoubleTensorType([None, scaler.n_features_in_]))]
     if isinstance(voter, KNeighborsClassifier | SVC):
-        return serialise(name, make_pipeline(scaler, DistanceVoter(voter)), inputs)
+        wrapper = DistanceVoter(voter, system.points, system.point_labels)
+        return serialise(name, make_pipeline(scaler, wrapper), inputs)
     # scikit-learn's trees compare in float32.
     cast = [CastTransformer()] if isinstance(voter, RandomForestClassifier) else []
     options = {id(voter): {"zipmap": False}}
@@ -38,7 +43,7 @@ def convert_dense(name: str, scaler: Any, voter: Any) -> bytes:
 
 
 def _build(graph: Graph, wrapper: DistanceVoter, features: str) -> str:
-    return (_svc if isinstance(wrapper.voter, SVC) else _knn)(graph, wrapper.voter, features)
+    return (_svc if isinstance(wrapper.voter, SVC) else _knn)(graph, wrapper, features)
 
 
 def _closeness(graph: Graph, features: str, points: Array, factor: float) -> str:
@@ -46,16 +51,24 @@ def _closeness(graph: Graph, features: str, points: Array, factor: float) -> str
     return graph("Gemm", features, 2 * factor * points.T, -factor * np.square(points).sum(axis=1))
 
 
-def _knn(graph: Graph, knn: Any, features: str) -> str:
-    closeness = _closeness(graph, features, knn._fit_X, 1.0)
+def _knn(graph: Graph, wrapper: DistanceVoter, features: str) -> str:
+    knn, closeness = wrapper.voter, _closeness(graph, features, wrapper.points, 1.0)
     _, nearest = graph.outputs(2, "TopK", closeness, [knn.n_neighbors], sorted=0)
-    ballots = graph("Gather", np.eye(len(knn.classes_)), graph("Gather", knn._y, nearest))
+    theirs = graph("Gather", knn.classes_.searchsorted(wrapper.labels), nearest)
+    ballots = graph("Gather", np.eye(len(knn.classes_)), theirs)
     return graph("ReduceMean", ballots, axes=[1], keepdims=0)
 
 
-def _svc(graph: Graph, svc: Any, features: str) -> str:
-    own = graph("Mul", graph("ReduceSumSquare", features, axes=[1]), float(svc._gamma))
-    exponent = graph("Sub", _closeness(graph, features, svc.support_vectors_, svc._gamma), own)
+def _gamma(svc: Any, points: Array) -> float:
+    """As scikit-learn documents it."""
+    named = {"auto": 1 / points.shape[1], "scale": 1 / (points.shape[1] * points.var() or 1)}
+    return float(named.get(svc.gamma, svc.gamma))
+
+
+def _svc(graph: Graph, wrapper: DistanceVoter, features: str) -> str:
+    svc, gamma = wrapper.voter, _gamma(wrapper.voter, wrapper.points)
+    own = graph("Mul", graph("ReduceSumSquare", features, axes=[1]), gamma)
+    exponent = graph("Sub", _closeness(graph, features, svc.support_vectors_, gamma), own)
     kernel = graph("Exp", exponent)
     if len(svc.classes_) == 2:
         decision = graph("Gemm", kernel, svc.dual_coef_.T, svc.intercept_)

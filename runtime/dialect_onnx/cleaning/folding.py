@@ -25,6 +25,7 @@ NOT_A_LETTER = 1 << 24
 _UNSETTLED = 1  # the character's folding depends on its neighbours, or is several characters
 _DROPPED = 2
 _STRAY_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u20d0-\u20ff]")
+_HANGUL = range(ord("가"), ord("힣") + 1)
 _HANGUL_TAIL = re.compile("[\u1160-\u11ff]")
 
 
@@ -97,13 +98,18 @@ def _fold_character(character: str, style: bool, settled: bool) -> int:
     category = unicodedata.category(folded)
     if category[0] in "LM":
         point = ord(folded if style else SPELLING_VARIANTS.get(folded, folded))
-        # Without style, codes are 16 bits wide for speed, so Hangul stands in for astral letters.
-        return point if style or point < 2**16 else ord("가") + point % 11172
+        return point if style else _in_16_bits(point)
     if style and category == "Nd":
         return ord("0") | NOT_A_LETTER
     if style and (category[0] == "P" or category in ("Sc", "Sm")):
         return ord(folded) | NOT_A_LETTER
     return SPACE
+
+
+def _in_16_bits(point: int) -> int:
+    """Narrow codes are faster. A letter beyond them shares the code of some Hangul syllable: those
+    are the largest run of letters that folding leaves as they are."""
+    return point if point < 2**16 else _HANGUL[point % len(_HANGUL)]
 
 
 def _is_combining(character: str) -> bool:

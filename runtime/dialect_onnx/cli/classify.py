@@ -57,7 +57,7 @@ _FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl
 )
 def classify(
     files: tuple[str, ...],
-    model: str,
+    model: list[str],
     lines: bool,
     column: str | None,
     chosen_format: str | None,

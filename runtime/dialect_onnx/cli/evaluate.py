@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..terminal import aligned
+from ..reports.terminal import aligned
 from . import options
 from .messages import Progress, say
 from .output import refuse_to_overwrite, replacing, show
@@ -26,7 +26,7 @@ from .output import refuse_to_overwrite, replacing, show
 @options.labelled
 def evaluate(
     data: tuple[str, ...],
-    model: str,
+    model: list[str],
     as_json: bool,
     plot: Path | None,
     groups: str | None,
@@ -39,14 +39,14 @@ def evaluate(
       dialect-onnx evaluate test.csv -m my-model --plot scores.png
       dialect-onnx evaluate countries.tsv -m ar --groups regions.csv
     """
-    from .. import evaluation
     from ..classifier import load
     from ..reading.groups import read_groups
     from ..reading.labelled import Reader
     from ..reading.sources import Source
+    from ..reports import evaluation
 
     if plot:
-        from ..plots import FORMATS, plot_report
+        from ..reports.plots import FORMATS, plot_report
 
         if (image_format := plot.suffix.lower()[1:]) not in FORMATS:
             raise click.BadParameter(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..reading.sources import STDIN, Source
-from ..terminal import aligned, printable
+from ..reports.terminal import aligned, printable
 from . import options
 from .output import show
 
@@ -24,7 +24,7 @@ _LISTED = 12
 @options.as_json
 @options.no_guard
 @options.encoding
-def explain(file: str, model: str, as_json: bool, no_guard: bool, encoding: str) -> None:
+def explain(file: str, model: list[str], as_json: bool, no_guard: bool, encoding: str) -> None:
     """Show which words pushed the answer, or how the voters voted.
 
     On a terminal, words for the answer are green and words against it are red.

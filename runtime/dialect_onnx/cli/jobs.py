@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from threading import Thread
@@ -12,6 +13,8 @@ from ..errors import DialectError
 from ..reading.sources import SourceError
 from .formats import Layout, Rendered
 from .units import Passage, Work
+
+_MOST_ON_WINDOWS = 61  # a process pool refuses more there
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Job:
 
 
 def run(job: Job, units: Iterator[Work], processes: int) -> Iterator[Rendered | SourceError]:
+    if sys.platform == "win32":
+        processes = min(processes, _MOST_ON_WINDOWS)
     return map(job, units) if processes == 1 else _in_parallel(job, units, processes)
 
 

@@ -6,7 +6,7 @@ from types import TracebackType
 
 import click
 
-from ..terminal import printable
+from ..reports.terminal import printable
 
 
 def say(message: str) -> None:

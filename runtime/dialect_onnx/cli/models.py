@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from .. import catalog
-from ..manifest import read_manifest
-from ..terminal import aligned
+from ..folder import catalog
+from ..folder.manifest import read_manifest
+from ..reports.terminal import aligned
 from .output import show
 
 
@@ -20,7 +20,7 @@ def models(model: str | None) -> None:
 
 def _describe(name: str) -> list[tuple[str, str]]:
     if name == catalog.AUTO:
-        return [("model", name), ("about", "The default: sends each text to ro or ar, else und")]
+        return [("model", name), ("about", f"The default: {', '.join(catalog.automatic())} or und")]
     folder = catalog.locate(name)
     manifest = read_manifest(folder)
     scores = (

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,13 +20,19 @@ def split_labels(_context: click.Context, _option: click.Parameter, value: str |
     return None if value is None else [label.strip() for label in value.split(",")]
 
 
+def _split_models(_context: click.Context, _option: click.Parameter, value: str) -> list[str]:
+    """A folder's own name may have a comma."""
+    return [value] if Path(value).is_dir() else [name.strip() for name in value.split(",")]
+
+
 model = click.option(
     "-m",
     "--model",
     default="auto",
     show_default=True,
     metavar="MODEL",
-    help="A bundled model's name, or a model folder.",
+    callback=_split_models,
+    help="A bundled model's name or a model folder, or several with commas.",
 )
 encoding = click.option(
     "--encoding",

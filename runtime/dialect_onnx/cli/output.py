@@ -1,6 +1,7 @@
 """Where results go: standard output, or a file that appears whole or not at all."""
 
 import codecs
+import errno
 import os
 import shutil
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import DialectError
-from ..terminal import printable
+from ..reports.terminal import printable
 
 
 @contextmanager
@@ -21,11 +22,13 @@ def writing(path: Path | None, encoding: str = "utf-8") -> Iterator[Callable[[st
         on_terminal = stream.isatty()
 
         def write(text: str) -> None:
-            if on_terminal:
-                stream.write(printable(text, lines=True).encode())
-            else:
-                stream.write(encode(text))
-            stream.flush()
+            try:
+                stream.write(printable(text, lines=True).encode() if on_terminal else encode(text))
+                stream.flush()
+            except OSError as error:
+                if error.errno == errno.EINVAL and not path:  # a closed pipe, as Windows says it
+                    raise BrokenPipeError from None
+                raise
 
         yield write
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import DialectError
-from ..terminal import aligned, printable
+from ..reports.terminal import aligned, printable
 from . import options
 from .evaluate import headline
 from .messages import Progress, say
@@ -16,13 +16,6 @@ from .output import show
 
 if TYPE_CHECKING:
     from ..reading.labelled import Labelled
-
-
-def _workflows() -> Any:
-    """The runtime's only way into training, which needs the `train` extra."""
-    from dialect_onnx_export import workflows
-
-    return workflows
 
 
 @click.command()
@@ -69,16 +62,25 @@ def train(
       dialect-onnx train labelled.csv -o my-model
       dialect-onnx train DA_train_labeled.tsv --recipe lichouri-vote -o nadi
     """
+    from dialect_onnx_export import Provenance, as_classifier, check_destination, export
+    from dialect_onnx_train import load_recipe
+    from dialect_onnx_train.fitting import make_cleaner
+    from dialect_onnx_train.trials import Trials
+
     from ..reading.labelled import Reader, moroco_splits
 
-    workflows = _workflows()
-    checked = workflows.check_plan(recipe, output)
+    # Whatever can be refused is refused before the data is read.
+    check_destination(output)
+    checked = load_recipe(recipe, max_size)
+    make_cleaner(checked)
     reader = Reader(**reading)
     rows = _usable(reader.read(data))
     dev = dev or next((name for name in data if len(moroco_splits(name)) > 1), None)
     unseen = _unseen(reader.read([dev], testing=True), rows) if dev else None
     with Progress() as progress:
-        report = workflows.train(rows, unseen, checked, output, seed, max_size, progress)
+        fitted, report = Trials(rows, seed, as_classifier, progress).train(checked, unseen)
+        progress("exporting")
+        export(fitted, output, provenance=Provenance(scores=[report]))
     show(f"{headline(report)} that the scored model did not fit\nWrote {printable(str(output))}")
 
 
@@ -120,15 +122,17 @@ def compare(
     \b
       dialect-onnx compare train.tsv --dev dev.tsv --recipe ngram lichouri-vote grid.toml
     """
+    from dialect_onnx_export import as_classifier
+    from dialect_onnx_train.trials import Trials, checked_variants
+
     from ..reading.labelled import Reader
 
-    workflows = _workflows()
-    variants = workflows.check_variants(recipes)
+    variants = checked_variants(recipes)
     reader = Reader(**reading)
     rows = _usable(reader.read(data))
     unseen = _unseen(reader.read([dev], testing=True), rows)
     with Progress() as progress:
-        ranking = workflows.compare(rows, unseen, variants, seed, progress)
+        ranking = Trials(rows, seed, as_classifier, progress).compare(variants, unseen)
     scored = [entry for entry in ranking if "error" not in entry]
     table = [(e["recipe"], f"{e['macro_f1']:.4f}", f"{e['seconds']:.1f}") for e in scored]
     show(json.dumps(scored) if as_json else aligned([("recipe", "macro-F1", "seconds"), *table]))
@@ -138,8 +142,9 @@ def compare(
 
 def _usable(read: "Labelled") -> "Labelled":
     """Drop what cannot be learned from, and say what was read."""
-    usable: tuple[Labelled, int, int] = _workflows().usable(read)
-    rows, duplicates, conflicts = usable
+    from dialect_onnx_train.rows import usable
+
+    rows, duplicates, conflicts = usable(read)
     say(f"Read {len(rows.texts):,} rows:")
     say(aligned((f"  {label}", f"{n:,}") for label, n in sorted(Counter(rows.labels).items())))
     if duplicates:
@@ -150,7 +155,9 @@ def _usable(read: "Labelled") -> "Labelled":
 
 
 def _unseen(dev: "Labelled", rows: "Labelled") -> "Labelled":
-    unseen: Labelled = _workflows().unseen(dev, rows)
-    for reason, count in unseen.dropped.items():
+    from dialect_onnx_train.rows import unseen
+
+    kept = unseen(dev, rows)
+    for reason, count in kept.dropped.items():
         say(f"Left out {count:,} dev rows: {reason}.")
-    return unseen
+    return kept

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Array, code_points, lengths_of, running_total
-from ..folder import ModelFolder
+from ..folder.files import ModelFolder
 
 _BASE = 0x9E3779B97F4A7C15
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..folder import ModelFolder
+from ..folder.files import ModelFolder
 from .keys import KeyTable, Substrings, keys_of
 from .words import Words
 
@@ -60,7 +60,7 @@ class Lexicon:
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Lexicon":
-        missing = folder.pipeline["lexicon"]["rows"] - 1
+        missing = folder.pipeline.lexicon.rows - 1
         return cls(*(KeyTable.load(folder, name, missing) for name in ("words", "ngrams")))
 
     def tables(self) -> dict[str, Array]:

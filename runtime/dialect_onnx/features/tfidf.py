@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, code_points, lengths_of, running_total, runs
-from ..folder import ModelFolder
+from ..folder.files import ModelFolder
 from .keys import KeyTable, Substrings, keys_of
 
 ANALYZERS = ("word", "char", "char_wb")
@@ -39,13 +39,13 @@ class TermCounts:
 
 @dataclass(frozen=True)
 class Analyzer:
-    """One vectorizer of the union. Its terms' rows start at `first`."""
+    """An `AnalyzerSettings`, and the table of its terms."""
 
     name: str
     shortest: int
     longest: int
-    weight: float
     first: int
+    weight: float
     table: KeyTable
 
     def find(self, lowered: Sequence[str]) -> tuple[Array, Array]:
@@ -99,8 +99,8 @@ class TfidfFeatures:
     def load(cls, folder: ModelFolder) -> "TfidfFeatures":
         idf = folder.table("idf", np.float32, None)
         analyzers = [
-            Analyzer(**settings, table=KeyTable.load(folder, settings["name"], len(idf)))
-            for settings in folder.pipeline["analyzers"]
+            Analyzer(*settings, KeyTable.load(folder, settings.name, len(idf)))
+            for settings in folder.pipeline.analyzers
         ]
         return cls(analyzers, idf)
 

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..limits import MAX_TEXT
 from .columns import Column, header_marks
@@ -26,6 +26,19 @@ Row = tuple[int, list[Any]]
 _SAMPLE_LINES = 5000
 
 
+class _Merit(NamedTuple):
+    """What speaks for a reading, the weightiest first."""
+
+    named_columns: int = -1
+    splits: bool = False
+    every_row_fits: bool = False
+    share_fitting: float = 0.0
+    width: int = 0
+    rows_fitting: int = 0
+    """Late, because counting rows favours tearing up a quoted cell that has line breaks."""
+    quotes_as_usual: bool = False
+
+
 @dataclass(frozen=True)
 class _Reading:
     separator: str
@@ -35,7 +48,7 @@ class _Reading:
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=True)
 
-    def merit(self, sample: list[str], columns: Sequence[Column]) -> tuple[float, ...]:
+    def merit(self, sample: list[str], columns: Sequence[Column]) -> _Merit:
         rows: list[list[str]] = []
         broken, reader = False, self.reader(sample)
         try:
@@ -46,14 +59,18 @@ class _Reading:
         start, marks = find_header(rows, columns)
         rows = rows[start:]
         if not rows:
-            return (-1,)
+            return _Merit()
         width = len(rows[0])
         fitting = sum(len(row) == width for row in rows)
-        # Counting rows alone would favour tearing up a quoted cell that has line breaks.
-        fits = fitting == len(rows) and not broken
-        split = width > 1 or marks > 0
-        usual = self.quoted == (self.separator != "\t" or _has_quoted_cell(sample))
-        return marks, split, fits, fitting / len(rows), width, (fitting if width > 1 else 0), usual
+        return _Merit(
+            named_columns=marks,
+            splits=width > 1 or marks > 0,
+            every_row_fits=fitting == len(rows) and not broken,
+            share_fitting=fitting / len(rows),
+            width=width,
+            rows_fitting=fitting if width > 1 else 0,
+            quotes_as_usual=self.quoted == (self.separator != "\t" or _has_quoted_cell(sample)),
+        )
 
 
 def find_header(rows: Sequence[Sequence[Any]], columns: Sequence[Column]) -> tuple[int, int]:

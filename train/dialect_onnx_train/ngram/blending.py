@@ -1,5 +1,6 @@
 """Blending members and calibrating them, both as a softmax fitted on held-out scores."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,13 @@ from scipy.special import log_softmax
 from sklearn.metrics import f1_score
 
 from dialect_onnx.arrays import Array
-from dialect_onnx.calibration import Calibration
+from dialect_onnx.scoring.calibration import Calibration
 
-_EDGES = np.unique(np.geomspace(2, 2**13, 73).astype(np.int64))
+_EDGES = np.unique(np.geomspace(2, 2**13, 73).astype(np.int64))  # six bands to each doubling
+_MID_BAND = 1.05
+# Weak priors, in rows' worth of loss: small values, and little change from knot to knot.
+_SHRINKAGE, _SMOOTHNESS = 0.1, 2.0
+_FIRST_KNOT, _KNOT_RATIO = 8, 3  # letters, and how many times as many each next knot has
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ class HeldOut:
     def __getitem__(self, chosen: Array) -> "HeldOut":
         return HeldOut(*(column[chosen] for column in vars(self).values()))
 
+    @classmethod
+    def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
+        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
 
 @dataclass(frozen=True)
 class Softmax:
@@ -39,23 +48,8 @@ class Softmax:
 
     @classmethod
     def fit(cls, held: HeldOut, knots: Array, labels: int, bias: bool) -> "Softmax":
-        scores, basis = _per_label(held.scores), _basis(held.sizes, knots)
-        truth = np.eye(labels)[held.labels]
-        members = scores.shape[1]
-
-        def objective(flat: Array) -> tuple[float, Array]:
-            table = flat.reshape(len(knots), -1)
-            at_rows = basis @ table
-            logits = np.einsum("nm,nmc->nc", at_rows[:, :members], scores) + at_rows[:, members:]
-            logs = log_softmax(logits, axis=1)
-            errors = np.exp(logs) - truth
-            slopes = basis.T @ np.hstack([np.einsum("nc,nmc->nm", errors, scores), errors * bias])
-            # Weak priors: small values, and little change from knot to knot.
-            steps = np.diff(table, axis=0)
-            slopes += 0.2 * table - 4 * np.diff(steps, axis=0, prepend=0, append=0)
-            loss = -(logs * truth).sum() + 0.1 * flat @ flat + 2 * (steps**2).sum()
-            return loss / len(truth), slopes.ravel() / len(truth)
-
+        members = held.scores.shape[1]
+        objective = softmax_loss(held, knots, labels, bias)
         start = np.tile([1.0] * members + [0.0] * labels, len(knots))
         bounds = ([(0.01, None)] * members + [(None, None)] * labels) * len(knots)
         best = minimize(objective, start, jac=True, bounds=bounds, options={"maxiter": 200})
@@ -69,6 +63,31 @@ class Softmax:
         return logits
 
 
+def softmax_loss(
+    held: HeldOut, knots: Array, labels: int, bias: bool
+) -> Callable[[Array], tuple[float, Array]]:
+    """The mean loss and its gradient, of a flattened table [knots, members' gains then biases]."""
+    scores, basis = _per_label(held.scores), _basis(held.sizes, knots)
+    truth = np.eye(labels)[held.labels]
+    members = scores.shape[1]
+
+    def objective(flat: Array) -> tuple[float, Array]:
+        table = flat.reshape(len(knots), -1)
+        at_rows = basis @ table
+        evidence = np.einsum("nm,nmc->nc", at_rows[:, :members], scores)
+        logs = log_softmax(evidence + at_rows[:, members:] * bias, axis=1)
+        steps = np.diff(table, axis=0)
+        loss = -(logs * truth).sum() + _SHRINKAGE * flat @ flat + _SMOOTHNESS * (steps**2).sum()
+
+        errors = np.exp(logs) - truth
+        slopes = basis.T @ np.hstack([np.einsum("nc,nmc->nm", errors, scores), errors * bias])
+        slopes += 2 * _SHRINKAGE * table
+        slopes -= 2 * _SMOOTHNESS * np.diff(steps, axis=0, prepend=0, append=0)
+        return loss / len(truth), slopes.ravel() / len(truth)
+
+    return objective
+
+
 def blend(held: HeldOut, labels: int, bias: bool) -> Softmax:
     """The members' weights in one head."""
     return Softmax.fit(held, np.zeros(1), labels, bias)
@@ -79,10 +98,11 @@ def calibrate(held: HeldOut, shares: Array, units: Array, bias: bool) -> Calibra
 
     `shares` are the labels' shares of the data. `units` is what 1 in each head's sums is worth.
     """
-    longest = max(np.quantile(held.sizes, 0.95), 16)
-    knots = np.linspace(np.log(8), np.log(longest), 1 + round(np.log(longest / 8) / np.log(3)))
+    longest = max(np.quantile(held.sizes, 0.95), 2 * _FIRST_KNOT)
+    steps = round(np.log(longest / _FIRST_KNOT) / np.log(_KNOT_RATIO))
+    knots = np.linspace(np.log(_FIRST_KNOT), np.log(longest), 1 + steps)
     softmax = Softmax.fit(held, knots, len(shares), bias)
-    sizes = np.concatenate([[1], _EDGES]) * 1.05
+    sizes = np.concatenate([[1], _EDGES]) * _MID_BAND
     basis = _basis(sizes, knots)
     # The runtime divides sums by the size. Past the last knot the gain stays as it is, so a text
     # does not become more certain just by being longer than any that was held out.

@@ -6,26 +6,23 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
 from sklearn.feature_extraction.text import CountVectorizer
 
 from dialect_onnx.arrays import Array
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, Vocabulary
 
-from ..folded import count_letters, fold_texts
-
 PAIR, WORD, NGRAM = range(3)
 _LONGEST_TERM = 40  # a longer run of letters is a sentence in a script without spaces
 
 
-class NgramVectorizer(BaseEstimator):  # type: ignore[misc]
+class NgramVectorizer:
     """The oracle for the runtime's lexicon. Columns are in the order of the lexicon's rows."""
 
-    def __init__(self, vocabulary: Vocabulary, style: bool) -> None:
-        self.vocabulary, self.style = vocabulary, style
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
 
     @classmethod
-    def learn(cls, folded: Sequence[str], style: bool, min_df: int) -> "NgramVectorizer":
+    def learn(cls, folded: Sequence[str], min_df: int) -> "NgramVectorizer":
         counter = _word_counter(ngram_range=(1, 2))
         counts = counter.fit_transform(folded)
         frequencies = np.bincount(counts.indices)
@@ -36,7 +33,7 @@ class NgramVectorizer(BaseEstimator):  # type: ignore[misc]
         # Rare words stay: a known word is one lookup, and an unknown one five for each letter.
         pairs, words = terms[short & is_pair & (frequencies >= min_df)], terms[short & ~is_pair]
         ngrams = learn_ngrams(terms[~is_pair], frequencies[~is_pair], min_df)
-        return cls(Vocabulary(pairs.tolist(), words.tolist(), ngrams), style)
+        return cls(Vocabulary(pairs.tolist(), words.tolist(), ngrams))
 
     @cached_property
     def kinds(self) -> Array:
@@ -51,11 +48,6 @@ class NgramVectorizer(BaseEstimator):  # type: ignore[misc]
     def spellings(self) -> Any:
         """[words, n-grams]: how often each word holds each n-gram."""
         return count_ngrams(self.vocabulary.words, self.vocabulary.ngrams)
-
-    def transform(self, texts: Sequence[str]) -> Any:
-        """The counts of raw texts, and as a last column each text's number of letters."""
-        sizes = sparse.csr_matrix(count_letters(texts, self.style)[:, None])
-        return sparse.hstack([self.count(fold_texts(texts, self.style)), sizes], format="csr")
 
     def count(self, folded: Sequence[str]) -> Any:
         """N-grams never span words, so each distinct word's n-grams are counted only once."""
@@ -73,7 +65,7 @@ class NgramVectorizer(BaseEstimator):  # type: ignore[misc]
             [term for term, keep in zip(terms, kept[self.kinds == kind], strict=True) if keep]
             for kind, terms in enumerate(self.vocabulary)
         )
-        selected = NgramVectorizer(Vocabulary(*parts), self.style)
+        selected = NgramVectorizer(Vocabulary(*parts))
         selected.spellings = self.spellings[kept[self.kinds == WORD]][:, kept[self.kinds == NGRAM]]
         return selected
 

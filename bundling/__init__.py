@@ -1,0 +1,1 @@
+"""Rebuilds the bundled models from their corpora. No user needs it, so it is not installed."""

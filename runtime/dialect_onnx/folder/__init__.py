@@ -1,0 +1,1 @@
+"""A model folder: finding it, its manifest and pipeline, and its checked files."""

@@ -1,0 +1,58 @@
+"""A model folder, read into memory and checked against its manifest."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import DialectError
+from .manifest import Manifest, checksum, read_manifest
+from .pipeline import Pipeline
+
+
+@dataclass(frozen=True, repr=False)
+class ModelFolder:
+    """Holds the bytes and not the path, so a pickled model works where its folder is absent."""
+
+    name: str
+    manifest: Manifest
+    files: Mapping[str, bytes]
+
+    @classmethod
+    def read(cls, path: Path) -> "ModelFolder":
+        manifest = read_manifest(path)
+        files = {name: _read(path / name, digest) for name, digest in manifest["checksums"].items()}
+        return cls(str(path), manifest, files)
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return Pipeline.from_json(self.manifest["pipeline"])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.manifest["labels"])
+
+    def table(self, name: str, dtype: type[np.generic], *shape: int | None) -> Array:
+        """Load a `.npy` file of this type and shape. None stands for any length."""
+        table: Array = np.load(io.BytesIO(self.files[f"{name}.npy"]), allow_pickle=False)
+        fits = table.ndim == len(shape) and all(
+            wanted in (None, length) for length, wanted in zip(table.shape, shape, strict=True)
+        )
+        if table.dtype != dtype or not fits:
+            raise ValueError(f"{name}.npy has the wrong type or shape")
+        return table
+
+
+def _read(path: Path, digest: object) -> bytes:
+    if not path.is_file():
+        raise DialectError(f"{path} is missing; copy or export the model again")
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise DialectError(f"{path}: {error.strerror}") from None
+    if checksum(content) != digest:
+        raise DialectError(f"{path} is damaged: its checksum differs; copy or export it again")
+    return content

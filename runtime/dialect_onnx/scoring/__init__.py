@@ -1,0 +1,1 @@
+"""From a batch to scores: additively, by a vote, or by routing among several models."""

@@ -1,0 +1,56 @@
+"""From an `ngram` model's sums to probabilities that are honest at every length."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..folder.files import ModelFolder
+
+# The share of a probability that is spread over all labels is _DOUBT / (letters + _DOUBT_FADES):
+# a fifth for one short word, a sixteenth for a few, and next to nothing for a page.
+_DOUBT, _DOUBT_FADES = 1.6, 5.0
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A softmax whose gains and biases depend on the text's number of letters.
+
+    edges   [bands - 1] the size at which each band after the first starts
+    gains   [bands, heads, labels]; a head is one set of weights, fitted for short or long texts
+    biases  [bands, labels]
+    """
+
+    edges: Array
+    gains: Array
+    biases: Array
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "Calibration":
+        edges = folder.table("calibration-edges", np.int64, None)
+        bands, labels = len(edges) + 1, len(folder.labels)
+        gains = folder.table("calibration-gains", np.float64, bands, None, labels)
+        return cls(edges, gains, folder.table("calibration-biases", np.float64, bands, labels))
+
+    def tables(self) -> dict[str, Array]:
+        return {f"calibration-{name}": table for name, table in vars(self).items()}
+
+    def evidence(self, sums: Array, sizes: Array) -> tuple[Array, Array]:
+        """Split [texts, labels] logits into the part that is linear in `sums`, and the bias.
+
+        sums is [texts, heads * labels], or [texts, heads] for two labels, whose gains are opposite.
+        """
+        bands = self.edges.searchsorted(sizes, "right")
+        heads = sums.reshape(len(sums), self.gains.shape[1], -1) * self.gains.take(bands, 0)
+        return np.add.reduce(heads, 1) / (sizes + 1.0)[:, None], self.biases.take(bands, 0)
+
+    def probabilities(self, sums: Array, sizes: Array) -> Array:
+        """A share of each probability, larger for shorter texts, is spread over all labels:
+        a few words are never proof, however well they separated the training data."""
+        logits, biases = self.evidence(sums, sizes)
+        logits += biases
+        odds = np.exp(logits - np.maximum.reduce(logits, 1, keepdims=True))
+        doubt = (_DOUBT / (sizes + _DOUBT_FADES))[:, None]
+        odds *= (1 - doubt) / np.add.reduce(odds, 1, keepdims=True)
+        probabilities: Array = odds + doubt / odds.shape[1]
+        return probabilities

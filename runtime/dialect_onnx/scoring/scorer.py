@@ -1,0 +1,40 @@
+"""What every scorer gives."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from ..arrays import Array
+from ..batching.batch import Batch
+
+EXCLUDED = -1.0
+"""The score of a label that was not a candidate."""
+NO_VOTE = -1
+"""The vote of a voter whose model did not answer."""
+
+
+class Scored(NamedTuple):
+    """scores [texts, labels]; empty and foreign [texts] bool; votes [texts, voters] of labels."""
+
+    scores: Array
+    empty: Array
+    foreign: Array
+    votes: Array
+
+    def take(self, rows: Array | slice) -> "Scored":
+        return Scored(*(column[rows] for column in self))
+
+
+class Scorer(Protocol):
+    labels: Sequence[str]
+    voters: Sequence[str]
+    batch_size: int
+
+    def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
+        """`allowed` is a mask over the labels, or None for all of them."""
+
+
+class ModelScorer(Scorer, Protocol):
+    """The scorer of one model folder."""
+
+    def ask_voters(self, batch: Batch) -> Array:
+        """[texts, voters, labels]: each voter's own scores, highest for its choice."""

@@ -1,1 +1,0 @@
-"""Readers of the public corpora behind the bundled models."""

@@ -1,0 +1,54 @@
+"""`ngram` as a kind of model: folding, then one additive voter."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from sklearn.preprocessing import FunctionTransformer
+
+from dialect_onnx.errors import DialectError
+from dialect_onnx.features.lexicon import Vocabulary
+
+from ..estimators import explained
+from ..folded import fold_texts
+from ..settings import check_choice
+from ..splits import NEVER, validation_folds
+from ..system import System, TrainingSet
+from .classifier import AdditiveClassifier
+
+if TYPE_CHECKING:
+    from ..recipe import Recipe
+
+
+class NgramSystem(System):
+    settings: ClassVar[Mapping[str, Any]] = {"style": bool, "strip_diacritics": bool, "min_df": int}
+    voter_names = ("additive",)
+
+    def __init__(self, recipe: "Recipe", seed: int) -> None:
+        super().__init__(recipe, seed)
+        if recipe.oversampling:
+            raise DialectError("ngram features balance labels themselves; remove [oversampling]")
+        features = {key: value for key, value in recipe.features.items() if key != "kind"}
+        given = {"max_size": recipe.max_size, "random_state": seed, **features}
+        own = AdditiveClassifier().get_params().keys() - {*given, *self.settings}
+        for key in recipe.voters["additive"]:
+            check_choice(
+                f"voters.additive.{key}", [f"voters.additive.{k}" for k in sorted(own)], "key"
+            )
+        self.voter = AdditiveClassifier(**given, **recipe.voters["additive"])
+        with explained("voters.additive"):
+            self.voter.check_parameters()
+        self.voters, self.style = {"additive": self.voter}, self.voter.style
+        self.vectorizer = FunctionTransformer(fold_texts, kw_args={"style": self.style})
+
+    def fit(self, rows: TrainingSet) -> None:
+        folds = validation_folds(rows.folded, rows.labels.tolist(), rows.folds, rows.sources)
+        if (folds == NEVER).all():
+            raise DialectError("each label needs at least two different texts")
+        with explained("ngram"):
+            self.voter.fit(rows.folded, rows.labels, folds, rows.report)
+
+    def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
+        return cleaned
+
+    def vocabulary(self) -> Vocabulary:
+        return self.voter.vectorizer_.vocabulary

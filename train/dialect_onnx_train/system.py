@@ -1,0 +1,56 @@
+"""What every kind of model has in common. A kind is named by a recipe's `features.kind`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from dialect_onnx.arrays import Array
+from dialect_onnx.features.lexicon import Vocabulary
+
+if TYPE_CHECKING:
+    from .recipe import Recipe
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Checked rows, and what a call to `fit` gives besides."""
+
+    cleaned: Sequence[str]
+    folded: Sequence[str]
+    """The texts as the guard sees them."""
+    labels: Array
+    sources: Sequence[str | None]
+    folds: Array
+    report: Callable[[str], None]
+    cache: dict[str, Any]
+    """Shared by calls on the same cleaned texts."""
+
+
+class System(ABC):
+    """A recipe's features and voters. Making one checks the recipe's settings for both."""
+
+    settings: ClassVar[Mapping[str, Any]]
+    """The type of each key that `[features]` may have."""
+    voter_names: ClassVar[Sequence[str]]
+
+    vectorizer: Any
+    """A transformer from cleaned texts to the voters' input."""
+    voters: dict[str, Any]
+    """scikit-learn classifiers, by their names in the recipe."""
+    style = False
+    """Whether the lexicon holds punctuation and digits."""
+
+    def __init__(self, recipe: "Recipe", seed: int) -> None:
+        self.recipe, self.seed = recipe, seed
+
+    @abstractmethod
+    def fit(self, rows: TrainingSet) -> None: ...
+
+    @abstractmethod
+    def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
+        """Which of the two the guard reads."""
+
+    def vocabulary(self) -> Vocabulary | None:
+        """The entries of the system's own lexicon, which its guard then shares."""
+        return None

@@ -1,0 +1,1 @@
+"""The papers' systems: one set of features, several voters, and the majority."""
