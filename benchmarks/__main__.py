@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from . import accuracy, interfaces, paper_speed, paper_tables, peers, wide
+from . import accuracy, guard, interfaces, paper_speed, paper_tables, peers, wide
 
 SECTIONS = {
     "peers": peers.run,
@@ -15,6 +15,8 @@ SECTIONS = {
     "paper-speed": paper_speed.run,
     "wide": wide.run,
     "accuracy": accuracy.run,
+    "untuned": accuracy.run_untuned,
+    "guard": guard.run,
     "chifu": paper_tables.run_chifu,
     "lichouri": paper_tables.run_lichouri,
     "lichouri-msa": paper_tables.run_lichouri_msa,

@@ -1,34 +1,68 @@
-"""The figures that no model card holds: `ngram` on other data, and the language guard."""
+"""The bundled models against their peers, and `ngram` with no tuning on other data."""
 
+import tempfile
 from collections.abc import Iterator
-from itertools import compress
 from pathlib import Path
+
+from sklearn.metrics import f1_score
 
 import dialect_onnx
 from bundling import held_out
+from bundling.catalogue import CATALOGUE
+from bundling.held_out import Corpus
+from dialect_onnx.folder import catalog
 from dialect_onnx.reports.evaluation import evaluate
 from dialect_onnx_export import as_classifier
 from dialect_onnx_train import fit
-from dialect_onnx_train.folded import strip_diacritics
 
+from . import systems
 from .measure import table
+
+# Each cell takes the better of fastText with word pairs and with character n-grams.
+FASTTEXT: dict[str, dict[str, float]] = {
+    "pairs": {"dim": 32, "epoch": 25, "lr": 0.7, "wordNgrams": 2},
+    "n-grams": {"dim": 32, "epoch": 15, "lr": 0.7, "minn": 2, "maxn": 5, "bucket": 500_000},
+}
+_KNOWN_TO_IDENTIFIERS = ("bs-hr-sr", "id-ms")
 
 
 def run(corpora: Path) -> None:
-    table("`ngram`, untuned", ["Data", "Macro-F1", "Calibration error"], _untuned(corpora))
-    names = ["auto", "ro", "ro-vote", "ar", "ar-vote"]
-    models = list(map(dialect_onnx.load, names))
-    rows = (
-        [
-            what,
-            *(
-                f"{m.classify_many(texts).reasons.count('other-language') / len(texts):.1%}"
-                for m in models
-            ),
-        ]
-        for what, texts in _guard_trials(corpora)
+    header = ["Model", "Data", "Ours", "Under `auto`", "fastText", "lingua", "lid.176"]
+    table(
+        "Macro-F1", header, (row for name in catalog.automatic() for row in _model(name, corpora))
     )
-    table("Refused as another language", ["Texts", *names], rows)
+
+
+def run_untuned(corpora: Path) -> None:
+    table("`ngram`, untuned", ["Data", "Macro-F1", "Calibration error"], _untuned(corpora))
+
+
+def _model(name: str, corpora: Path) -> Iterator[list[str]]:
+    entry, labels = CATALOGUE[name], dialect_onnx.load(name).labels
+    rows = entry.training(corpora)
+    with tempfile.TemporaryDirectory() as scratch:
+        peers = [systems.train_fasttext(rows, its, Path(scratch)) for its in FASTTEXT.values()]
+    columns = [
+        [systems.ours(name)],
+        [systems.ours(catalog.AUTO)],
+        [systems.with_folding(systems.labels_of(peer)) for peer in peers],
+    ]
+    if name in _KNOWN_TO_IDENTIFIERS:
+        columns += [[systems.lingua()], [systems.labels_of(systems.lid176())]]
+    for corpus in entry.held_out(corpora, labels):
+        scores = [f"{max(_f1(its, corpus, labels) for its in column):.3f}" for column in columns]
+        yield [f"`{name}`", corpus.name, *scores, *[""] * (5 - len(scores))]
+
+
+def _f1(labeller: systems.Labeller, corpus: Corpus, known: list[str]) -> float:
+    rows = [row for row in zip(corpus.texts, corpus.labels, strict=True) if row[1] in known]
+    texts, truth = zip(*rows, strict=True)
+    scored = (
+        [held_out.ONE_LABEL[corpus.name]]
+        if corpus.name in held_out.ONE_LABEL
+        else sorted(set(truth))
+    )
+    return float(f1_score(truth, labeller(texts), labels=scored, average="macro"))
 
 
 def _untuned(corpora: Path) -> Iterator[tuple[str, str, str]]:
@@ -40,19 +74,3 @@ def _untuned(corpora: Path) -> Iterator[tuple[str, str, str]]:
         model = as_classifier(fit(*held_out.read(corpora / train)[1:]))
         report = evaluate(model, *held_out.read(corpora / dev)[1:])
         yield name, f"{report['macro_f1']:.3f}", f"{report['calibration']['error']:.3f}"
-
-
-def _guard_trials(corpora: Path) -> Iterator[tuple[str, list[str]]]:
-    _, texts, labels = held_out.read(corpora / "languages/train.tsv")
-    sentences = {name: list(compress(texts, map(name.__eq__, labels))) for name in set(labels)}
-    romanian = sentences.pop("ron_Latn")
-    yield "Romanian sentences", romanian
-    yield "The same without diacritics", list(map(strip_diacritics, romanian))
-    yield "Romanian tweets", held_out.read(corpora / "moroco-tweets/dev.tsv").texts
-    comments = held_out.read(corpora / "aoc/dev.tsv").texts
-    yield "Arabic comments of 8 words or more", [text for text in comments if text.count(" ") >= 7]
-    yield "Arabic tweets", held_out.read(corpora / held_out.NADI_DEV).texts
-    for name, code in (("Italian", "ita_Latn"), ("Persian", "pes_Arab"), ("Urdu", "urd_Arab")):
-        yield name, sentences.pop(code)
-    yield "Nine other languages of SIB-200", [text for its in sentences.values() for text in its]
-    yield "DSLCC's languages, with Catalan", held_out.read(corpora / "dslcc/dev.tsv").texts

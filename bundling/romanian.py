@@ -1,30 +1,21 @@
-"""The training rows of the bundled `ro`.
+"""The training rows of `ro` and `ro-vote`.
 
-MOROCO masks every name, so alone it cannot teach what the names in ordinary text say. Short made-up
-rows of places, institutions and wordings add that, as one piece of evidence among the rest.
+MOROCO is news with every name masked. The written text adds how people speak and sell, and names.
 """
 
-import random
 from pathlib import Path
 
-from .held_out import read
-from .rows import Row, Training, draw_phrase
-from .writing import read_written
+from .rows import Row, Training, in_parts, read_rows, written_rows
 
-_MADE_UP_FOR_EACH = 1000
-_PHRASES_IN_A_ROW = 2
+_SENTENCES = {"sentences": 8}
+_LISTS = {"words": 2, "core": 4, "names": 2}
 
 
 def moroco(corpora: Path) -> Training:
-    _, texts, labels = read(corpora / "moroco/train.tsv")
-    return Training(texts, labels, ["moroco"] * len(texts))
+    return Training.of(read_rows(corpora / "moroco/train.tsv", "moroco"))
 
 
-def with_names(corpora: Path) -> Training:
-    chance = random.Random(0)
-    made_up = [
-        Row(" ".join(draw_phrase(its, chance) for _ in range(_PHRASES_IN_A_ROW)), label)
-        for label, its in read_written("ro").items()
-        for _ in range(_MADE_UP_FOR_EACH)
-    ]
-    return Training.of([*map(Row, *moroco(corpora)), *made_up])
+def with_written(corpora: Path) -> Training:
+    """The written sentences are validated on too, as the only text that is not news."""
+    validated = [*map(Row, *moroco(corpora)), *written_rows("ro", _SENTENCES)]
+    return Training.of([*in_parts(validated, "ro"), *written_rows("ro", _LISTS)])

@@ -13,8 +13,8 @@ import dialect_onnx
 _MAX_BYTES = 2**20
 
 model = dialect_onnx.load()
-# `auto` loads each model on first use. Using both before the fork lets the workers share them.
-model.classify_many(["un text", "نص"])
+# `auto` loads each model on first use. Using them before the fork lets the workers share them.
+model.classify_many(["a", "ب"])
 
 
 def app(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:

@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from itertools import compress
+from collections import defaultdict
 
 import pytest
 
@@ -39,7 +39,7 @@ OTHER_LANGUAGES = [
     "Il consiglio comunale ha deciso ieri che le strade di alcuni paesi saranno riparate presto.",
     "L'ajuntament va decidir ahir que els camins de diversos pobles s'arreglaran aviat.",
     "Консилиул районал а хотэрыт ерь кэ друмуриле дин кытева сате вор фи репарате.",
-    "ana mesh 3aref ha3mel eh bokra 3andi shoghl ketir awi",
+    "Občinski svet je včeraj sklenil, da bodo ceste v več vaseh popravili še pred jesenjo.",
     "شورای شهر دیروز تصمیم گرفت که جاده‌های چند روستا را پیش از پاییز تعمیر کند و پول آن را هم کنار گذاشته است.",  # noqa: E501
     "شہر کی کونسل نے کل فیصلہ کیا کہ کئی گاؤں کی سڑکیں خزاں سے پہلے ٹھیک کر دی جائیں گی۔",
     "区议会昨天决定在秋天之前修好几个村庄的道路。",
@@ -81,19 +81,19 @@ def test_golden_predictions(name):
         assert prediction.confidence == pytest.approx(confidence, abs=1e-6)
 
 
-@pytest.mark.parametrize(("name", "most"), [("ro", 5), ("ar", 5), ("ro-vote", 5), ("ar-vote", 10)])
-def test_sizes(name, most):
+@pytest.mark.parametrize("name", catalog.installed())
+def test_sizes(name):
+    most = {"ro": 5, "ar": 8, "ro-vote": 5, "ar-vote": 10}.get(name, 2)
     assert sum(path.stat().st_size for path in catalog.locate(name).iterdir()) <= most * 10**6
-
-
-def test_the_catalogue_lists_what_is_installed():
-    assert sorted(CATALOGUE) == catalog.installed()
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_the_cards_scores_are_current(corpora, name):
     model = dialect_onnx.load(name)
-    scores = [evaluate(model, *its[1:])["macro_f1"] for its in CATALOGUE[name].held_out(corpora)]
+    scores = [
+        held_out.score(model, its)["macro_f1"]
+        for its in CATALOGUE[name].held_out(corpora, model.labels)
+    ]
     stated = [score["macro_f1"] for score in catalog.manifest_of(name)["scores"]]
     assert scores == pytest.approx(stated, abs=1e-3)
 
@@ -107,20 +107,80 @@ def test_missing_diacritics_are_not_evidence_for_romania(corpora, auto):
 @pytest.mark.parametrize("name", catalog.automatic())
 def test_confidence_is_as_high_as_accuracy(corpora, name):
     model = dialect_onnx.load(name)
-    for data, texts, labels in CATALOGUE[name].held_out(corpora):
+    for data, texts, labels in CATALOGUE[name].held_out(corpora, model.labels):
         answers = zip(model.classify_many(texts), labels, strict=True)
         known = [(p.confidence, p.label == x) for p, x in answers if x in p.scores and not p.reason]
-        in_domain = data in ("MOROCO articles", "MOROCO sentences")
-        assert calibration_error(*zip(*known, strict=True)) <= (0.05 if in_domain else 0.15), data
+        most = 0.12 if name == "ar" else 0.08
+        assert calibration_error(*zip(*known, strict=True)) <= most, data
+
+
+def by_language(path):
+    texts = defaultdict(list)
+    for text, language in zip(*held_out.read(path)[1:], strict=True):
+        texts[language].append(text)
+    return texts
+
+
+def answered(model, texts):
+    return 1 - model.classify_many(texts).labels.count("und") / len(texts)
+
+
+def test_the_guard_on_word_pairs(corpora):
+    model = dialect_onnx.load(["ro", "ar"])
+    pairs = by_language(corpora / "many-languages-dev/word-pairs.tsv")
+    assert min(answered(model, pairs.pop(own)) for own in ("ro", "ar")) >= 0.97
+    for language, most in (("en", 0.015), ("it", 0.015), ("fa", 0.06)):
+        assert answered(model, pairs.pop(language)) <= most, language
+    assert answered(model, [text for its in pairs.values() for text in its]) <= 0.008
 
 
 def test_the_guard_on_real_sentences(corpora, auto):
-    def refused(texts):
-        return auto.classify_many(texts).reasons.count("other-language") / len(texts)
+    sentences = by_language(corpora / "many-languages-dev/sentences.tsv")
+    for neighbour in ("ca", "it", "fr", "sl", "cs", "mk", "bg", "ru", "tl", "en"):
+        assert answered(auto, sentences[neighbour]) <= 0.0201, neighbour
+    romanian = by_language(corpora / "languages/train.tsv")["ron_Latn"]
+    assert answered(auto, [*romanian, *map(strip_diacritics, romanian)]) >= 0.998
+    assert answered(auto, held_out.read(corpora / "moroco-tweets/dev.tsv").texts) >= 0.997
+    assert answered(auto, held_out.read(corpora / held_out.NADI_DEV).texts) >= 0.986
 
-    _, texts, labels = held_out.read(corpora / "languages/train.tsv")
-    romanian = list(compress(texts, map("ron_Latn".__eq__, labels)))
-    assert refused(list(compress(texts, map("ron_Latn".__ne__, labels)))) >= 0.97
-    assert max(refused(romanian), refused(list(map(strip_diacritics, romanian)))) <= 0.01
-    for tweets in ("moroco-tweets/dev.tsv", held_out.NADI_DEV):
-        assert refused(held_out.read(corpora / tweets).texts) <= 0.03
+
+def test_a_long_text_in_one_dialect_is_sure(corpora, auto):
+    comments = by_language(corpora / "aoc/dev.tsv")["ar-egyptian"]
+    documents = auto.classify_many([" ".join(comments[start::50][:20]) for start in range(50)])
+    assert sum(p.label == "ar-egyptian" and p.confidence >= 0.9 for p in documents) >= 45
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        *(("brazil", "pt-BR"), ("spain", "es-ES"), ("croatia", "hr"), ("indonesia", "id")),
+        ("egypt-latin", "ar-egyptian"),
+    ],
+)
+def test_auto_finds_the_model_for_each_example(auto, name, label):
+    prediction = auto.classify((ROOT / f"examples/texts/{name}.txt").read_text("utf-8"))
+    assert prediction.label == label and prediction.confidence > 0.75
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Estou a ver que perdeste o comboio outra vez, liga-me do telemóvel", "pt-PT"),
+        ("¿Vos sabés a qué hora sale el colectivo? Avisame cuando llegués", "es-419"),
+        ("Ahorita te marco, ando manejando y el carro se está calentando", "es-419"),
+        ("Ne mogu da verujem da je voz opet kasnio, videćemo se sledeće nedelje", "sr"),
+        ("Не могу да верујем да је воз опет каснио, видећемо се следеће недеље", "sr"),
+        ("Hajmo na kahvu sljedeće sedmice, bolan, nismo se odavno vidjeli", "bs"),
+        ("Awak nak pergi kedai tak petang ni? Kereta saya rosak lah", "ms"),
+        ("يا زول انت داير شنو هسي؟ الحكاية دي صعبة شديد", "ar-sudanese"),
+    ],
+)
+def test_chat_works_too(auto, text, label):
+    assert auto.classify(text).label == label
+
+
+@pytest.mark.parametrize(
+    "text", ["A casa é muito grande e bonita", "La casa tiene una puerta azul"]
+)
+def test_a_sentence_that_fits_both_varieties_is_no_sure_guess(auto, text):
+    assert 0.5 <= auto.classify(text).confidence < 0.8

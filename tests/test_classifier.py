@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import dialect_onnx
 from dialect_onnx import DialectError
 from dialect_onnx.folder.files import ModelFolder
+from dialect_onnx.labels import choose_labels
 from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
 
 MIXED = [MOLDOVA, "", EGYPT, ENGLISH, ROMANIA, "😀", LEVANT, "Привет, как дела"]
@@ -32,12 +33,18 @@ def test_auto_answers_as_the_model_for_each_texts_language(auto):
 
 def test_auto_loads_a_model_only_when_a_text_needs_it(monkeypatch):
     read, real = [], ModelFolder.read
-    monkeypatch.setattr(ModelFolder, "read", lambda path: read.append(path.name) or real(path))
+    monkeypatch.setattr(
+        ModelFolder,
+        "read",
+        lambda path, only=None: (only or read.append(path.name), real(path, only))[1],
+    )
     model = dialect_onnx.load()
-    model.classify_many(["", "Привет", "你好"])
+    model.classify_many(["", "Καλημέρα", "你好"])
     assert not read
     model.classify(EGYPT)
     assert read == ["ar"]
+    model.classify_many([MOLDOVA, ROMANIA, "Drumul din raion nu e gata"])
+    assert read == ["ar", "ro"]
 
 
 @pytest.mark.parametrize("name", ["auto", "ro", "ar", "ro-vote", "ar-vote"])
@@ -127,6 +134,24 @@ def test_only_restricts_and_renormalises(auto):
         auto.classify_stream([], only=["fr"])
 
 
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (["RO-md", " Ar-Gulf"], {"ro-MD", "ar-gulf"}),
+        (["pt", "SPA"], {"pt-BR", "pt-PT", "es-ES", "es-419"}),
+        (["arz", "apc", "ary"], {"ar-egyptian", "ar-levantine", "ar-maghrebi"}),
+        (["hbs", "zsm"], {"bs", "hr", "sr", "ms"}),
+    ],
+)
+def test_labels_are_named_in_any_case_by_language_or_by_code(auto, names, labels):
+    assert set(choose_labels(names, auto.labels)) == labels
+    assert auto.classify_many(MIXED, only=names) == auto.classify_many(MIXED, only=labels)
+
+
+def test_a_labels_own_name_wins():
+    assert choose_labels(["ro"], ["ro", "ro-MD", "RO"]) == ["ro"]
+
+
 def test_voters_choose_among_the_allowed_labels_before_the_vote():
     prediction = dialect_onnx.load("ar-vote").classify(EGYPT, only=["ar-MA", "ar-LB"])
     assert len(prediction.votes) == 3 and set(prediction.votes.values()) <= {"ar-MA", "ar-LB"}
@@ -135,7 +160,7 @@ def test_voters_choose_among_the_allowed_labels_before_the_vote():
 
 def test_the_guard_can_be_turned_off(auto):
     assert auto.classify(ENGLISH).reason == "other-language"
-    assert auto.classify(ENGLISH, guard=False).label.startswith("ro-")
+    assert auto.classify(ENGLISH, guard=False).label != "und"
     assert dialect_onnx.load("ro-vote", guard=False).classify(ENGLISH).label.startswith("ro-")
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from dialect_onnx.cli import jobs
 from dialect_onnx.cli.output import show
-from samples import EGYPT, ENGLISH, MOLDOVA, ROMANIA
+from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
 
 
 def write(name, content):
@@ -132,9 +132,7 @@ def test_a_title_may_be_the_columns_name(jsonl):
 
 def test_keep_filters_rows(cli):
     write("a.tsv", f"text\tn\n{ROMANIA}\t1\n{EGYPT}\t2\n")
-    rows = table(
-        cli("classify", "a.tsv", "--column", "text", "--keep", "ar-egyptian").stdout_bytes, "\t"
-    )
+    rows = table(cli("classify", "a.tsv", "--column", "text", "--keep", "ARZ").stdout_bytes, "\t")
     assert [row[1] for row in rows] == ["n", "2"]
 
 
@@ -175,12 +173,13 @@ def test_explain_and_models(cli):
     assert sum(span["weight"] for span in explained["spans"]) == pytest.approx(explained["score"])
     assert "+ is for ro-MD, - for ro-RO" in cli("explain", stdin=MOLDOVA).stdout
     assert "forest" in cli("explain", "-m", "ro-vote", stdin=MOLDOVA).stdout
+    assert "ar-egyptian  arz" in cli("models", "ar").stdout
     assert "non-commercial" in cli("models", "ro").stdout and "ar-vote" in cli("models").stdout
 
 
 def test_several_models_are_named_with_commas(jsonl, small_model):
-    rows = jsonl("--lines", "-m", f"ar, {small_model}", stdin=f"{EGYPT}\n{MOLDOVA}")
-    assert [row["label"] for row in rows] == ["ar-egyptian", "md"]
+    rows = jsonl("--lines", "-m", f"ar, {small_model}", stdin=f"{LEVANT}\n{MOLDOVA}")
+    assert [row["label"] for row in rows] == ["ar-levantine", "md"]
     folder = small_model.rename(small_model.with_name("a,b"))
     assert jsonl("-m", folder, stdin=MOLDOVA)[0]["label"] == "md"
 

@@ -55,8 +55,8 @@ def test_each_missing_truncated_or_altered_file_is_named(small_model, damage):
 
 
 def test_a_newer_format_asks_for_an_upgrade(small_model):
-    edit(small_model, format_version=2, labels=None)
-    with pytest.raises(DialectError, match=r"format version 2.*upgrade"):
+    edit(small_model, format_version=3, labels=None)
+    with pytest.raises(DialectError, match=r"format version 3.*upgrade"):
         dialect_onnx.load(small_model)
 
 

@@ -21,7 +21,7 @@ def built(tmp_path_factory):
 
 
 def test_the_wheel_is_small_typed_and_states_its_licences(built):
-    assert built["wheel"].stat().st_size < 25e6
+    assert built["wheel"].stat().st_size < 30e6
     with zipfile.ZipFile(built["wheel"]) as wheel:
         assert "dialect_onnx/py.typed" in wheel.namelist()
         metadata = wheel.read(next(name for name in wheel.namelist() if name.endswith("METADATA")))

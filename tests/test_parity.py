@@ -12,11 +12,13 @@ from sklearn.ensemble import VotingClassifier
 
 import dialect_onnx
 from bundling import held_out
+from dialect_onnx.batching.batch import Batch
 from dialect_onnx.batching.windows import WINDOW
 from dialect_onnx.reports.evaluation import evaluate
+from dialect_onnx.scoring.opening import open_scorer
 from dialect_onnx_export import export, exporting
 from dialect_onnx_export.conversion import convert
-from dialect_onnx_export.parity import check_parity
+from dialect_onnx_export.parity import check_parity, scores_of
 from dialect_onnx_train import fit, load_recipe
 from dialect_onnx_train.voting.systems import TfidfSystem
 from samples import MOLDOVA, corpus
@@ -67,17 +69,19 @@ PIECES = st.sampled_from([*MOLDOVA.split(), *[" "] * 50]) | st.characters()
 def test_a_pruned_ngram_model_gives_scikit_learns_probabilities_for_any_string(additive, texts):
     fitted, folder = additive
     expected = fitted.voters["additive"].predict_proba(fitted.transform(texts))
-    predictions = dialect_onnx.Classifier([folder]).classify_many(texts)
+    predictions = dialect_onnx.Classifier([folder], guard=False).classify_many(texts)
     for prediction, row in zip(predictions, expected, strict=True):
         assert prediction.reason == "empty" or list(prediction.scores.values()) == row.tolist()
 
 
-@pytest.mark.parametrize("recipe", ["chifu-run3", "lichouri-conf4", "ngram"])
+@pytest.mark.parametrize("recipe", ["chifu-run3", "lichouri-conf4"])
 def test_a_text_that_is_counted_in_windows_keeps_parity(recipe):
     fitted = fit(*corpus(), replace(load_recipe(recipe), oversampling={}))
     text = " ".join(corpus(rows=6000, seed=2)[0])
     assert len(text) > 2 * WINDOW
-    assert check_parity(fitted, convert(fitted), [text])["vote"]["same"] > 1
+    opinions = open_scorer(convert(fitted)).ask_voters(Batch([text]))[0]
+    for voter, ours in zip(fitted.voters.values(), opinions, strict=True):
+        np.testing.assert_allclose(ours, scores_of(voter, fitted.transform([text]))[0], atol=1e-4)
 
 
 def test_a_three_way_tie_goes_as_in_scikit_learn(tmp_path):

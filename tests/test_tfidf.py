@@ -33,7 +33,9 @@ def test_the_runtime_equals_scikit_learn_for_any_string(seen, unseen, settings):
         assume(False)
     analyzers, tables, columns = convert_union(union)
     folder = ModelFolder(
-        "", {"pipeline": Pipeline("tfidf", [], analyzers=analyzers).to_json()}, npy_files(tables)
+        "",
+        {"format_version": 2, "pipeline": Pipeline("tfidf", [], analyzers=analyzers).to_json()},
+        npy_files(tables),
     )
     features, texts = TfidfFeatures.load(folder), [*unseen, *seen, "".join(seen)]
     (inputs,) = features.inputs(features.count(texts))

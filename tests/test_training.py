@@ -10,11 +10,12 @@ from sklearn.model_selection import cross_val_score
 
 import dialect_onnx
 from dialect_onnx import DialectError
+from dialect_onnx.features.lexicon import Vocabulary
 from dialect_onnx_export import Provenance, export
 from dialect_onnx_train import fit, load_recipe
-from dialect_onnx_train.folded import count_letters, fold_texts
+from dialect_onnx_train.folded import fold_texts
 from dialect_onnx_train.ngram.classifier import AdditiveClassifier
-from dialect_onnx_train.ngram.members import Rows, fit_bayes, fit_svm
+from dialect_onnx_train.ngram.members import Bayes, Rows, fit_svm
 from dialect_onnx_train.ngram.vectorizer import WORD, NgramVectorizer
 from dialect_onnx_train.recipe import built_in, load_variants
 from dialect_onnx_train.splits import assign_folds
@@ -92,11 +93,9 @@ def test_a_labels_only_source_is_never_left_out():
 def test_an_svm_does_not_depend_on_the_order_of_a_rows_entries():
     texts, labels = corpus()
     folded = fold_texts(texts, style=False)
-    vectorizer = NgramVectorizer.learn(folded, min_df=1)
-    counts, rest = (
-        vectorizer.count(folded),
-        (count_letters(texts), np.array(labels) == "ro", np.zeros(120)),
-    )
+    vectorizer = NgramVectorizer.learn(folded, np.ones(120), 1, Vocabulary([], [], []))
+    counts, sizes = vectorizer.count(folded)
+    rest = sizes, np.array(labels) == "ro", np.zeros(120), np.ones(120)
     assert not counts.has_sorted_indices
     both = Rows(counts, *rest), Rows(counts.sorted_indices(), *rest)
     unsorted, in_order = (
@@ -109,14 +108,44 @@ def test_an_svm_does_not_depend_on_the_order_of_a_rows_entries():
 def test_bayes_can_be_told_to_trust_rare_words_less(setting):
     # Each label has a word that is in all of its ten rows, and one that is in the first alone.
     counts = np.kron(np.eye(2), [[1, 1]] + [[1, 0]] * 9)
-    rows = Rows(csr_array(counts), np.ones(20), np.repeat([0, 1], 10), np.zeros(20))
-    usual = {"smoothing": 1, "rarity": 0.5}
+    rows = Rows(csr_array(counts), np.ones(20), np.repeat([0, 1], 10), np.zeros(20), np.ones(20))
+    usual = {"smoothing": 1, "rarity": 0.5, "words": 3}
 
     def rare_to_common(settings):
-        common, rare = fit_bayes(rows, np.full(4, WORD), 2, **settings)[2:, 0]
+        common, rare = Bayes(**settings).fit(rows, np.full(4, WORD), 2)[2:, 0]
         return rare / common
 
     assert 0 < rare_to_common(usual | setting) < rare_to_common(usual)
+
+
+def with_voter(**settings):
+    return replace(load_recipe("ngram"), voters={"additive": settings})
+
+
+def test_weights_settle_a_word_that_both_labels_claim():
+    texts, labels = corpus()
+    for weights, winner in (([9, 1], "md"), ([1, 9], "ro"), ([0, 1], "ro")):
+        fitted = fit(
+            [*texts, "zyzzyva", "zyzzyva"], [*labels, "md", "ro"], weights=[1] * 120 + weights
+        )
+        assert fitted.predict(["zyzzyva"]) == [winner]
+    with pytest.raises(DialectError, match="one weight"):
+        fit(texts, labels, weights=[-1] * 120)
+    with pytest.raises(DialectError, match="only ngram"):
+        fit(texts, labels, "lichouri-vote", weights=[2] * 120)
+
+
+@pytest.mark.parametrize("label", ["md", "ro"])
+def test_a_prior_decides_where_the_text_does_not(label):
+    assert fit(*corpus(), with_voter(prior={label: 2})).predict(["qqq"]) == [label]
+
+
+def test_words_of_the_standard_count_less_against_a_dialect():
+    # The first label alone has the first word; the other two have a word each.
+    rows = Rows(csr_array(np.eye(3)), np.ones(3), np.arange(3), np.zeros(3), np.full(3, 50))
+    plain, borrowing = (Bayes(1, 0, 3, its).fit(rows, np.full(3, WORD), 3) for its in (None, 0))
+    assert np.ptp(plain[0]) == pytest.approx(np.ptp(plain[1]))
+    assert np.ptp(borrowing[0]) < np.ptp(borrowing[1]) / 2
 
 
 def test_duplicates_stay_on_one_side():

@@ -16,7 +16,9 @@ from dialect_onnx.features.tfidf import TfidfFeatures
 from dialect_onnx.folder.files import ModelFolder
 from dialect_onnx.folder.manifest import FORMAT_VERSION, checksum, seal
 from dialect_onnx.folder.pipeline import AnalyzerSettings, LexiconSettings, Pipeline
+from dialect_onnx.scoring.members import SIGNATURE
 from dialect_onnx_train import Fitted
+from dialect_onnx_train.folded import folding_of
 from dialect_onnx_train.ngram.system import NgramSystem
 from dialect_onnx_train.system import System
 from dialect_onnx_train.voting.systems import FortySystem, TfidfSystem
@@ -47,15 +49,18 @@ def convert(fitted: Fitted) -> ModelFolder:
         list(fitted.voters),
         fitted.cleaner.names,
         fitted.cleaner.stop_words,
-        guard=fitted.guard is not None,
     )
     pipeline, graphs, tables = _convert_system(fitted.system, shared)
     if fitted.guard:
-        tables |= fitted.guard.tables()
+        guard = fitted.guard.for_runtime()
+        tables |= guard.tables()
+        pipeline = pipeline._replace(guard=guard.settings, blocks=fitted.guard.blocks)
+        if fitted.guard.signature is not None:
+            tables[SIGNATURE] = fitted.guard.signature
     if fitted.vocabulary:
-        lexicon = Lexicon.build(fitted.vocabulary)
+        lexicon = Lexicon.build(fitted.vocabulary, folding_of(fitted.system.style))
         tables |= lexicon.tables()
-        settings = LexiconSettings(lexicon.missing + 1, fitted.system.style)
+        settings = LexiconSettings(lexicon.missing + 1, lexicon.folding.value)
         pipeline = pipeline._replace(lexicon=settings)
 
     files = {f"{name}.onnx": graph for name, graph in graphs.items()} | npy_files(tables)

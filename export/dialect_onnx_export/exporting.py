@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from dialect_onnx.errors import DialectError
@@ -12,6 +13,7 @@ from dialect_onnx.folder.manifest import CARD, MANIFEST
 from dialect_onnx.texts import as_texts, check_many
 from dialect_onnx_train import Fitted
 from dialect_onnx_train.budget import MEGABYTE
+from dialect_onnx_train.guard import languages
 
 from .card import Provenance, write_card
 from .conversion import convert
@@ -30,6 +32,8 @@ def export(
     The gate runs on `texts`, or else on a sample of the training texts.
     """
     path, provenance = Path(folder), provenance or Provenance()
+    if fitted.guard and fitted.guard.ngrams:
+        provenance = replace(provenance, credit=[*provenance.credit, languages.CREDIT])
     check_many(texts, "put the texts in a list")
     check_destination(path)
     model = convert(fitted)

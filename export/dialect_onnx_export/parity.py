@@ -8,10 +8,13 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from dialect_onnx.arrays import Array
 from dialect_onnx.batching.cutting import batches
+from dialect_onnx.batching.windows import WINDOW
 from dialect_onnx.errors import DialectError
 from dialect_onnx.folder.files import ModelFolder
 from dialect_onnx.scoring.opening import open_scorer
+from dialect_onnx.scoring.scorer import Scored
 from dialect_onnx_train import Fitted
+from dialect_onnx_train.folded import fold_texts
 
 from .converters.sparse import gives_probabilities
 
@@ -19,12 +22,22 @@ TOLERANCE = 1e-4
 """Scores may differ by this much, as a share of the text's largest where that is above 1."""
 
 _AWKWARD = ("", "a", " \t a\u00a0b \n\n c ", "İSTANBUL ΟΔΟΣ ß 𝒜😀 ﷺ", "$NE$ @x https://x.y 1.5!?")
+_FOREIGN = (
+    "Thanks, this is not what I ordered",
+    "la casa è grande",
+    "این کتاب خوب است",
+    "да, ладно",
+)
 
 
 def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> dict[str, Any]:
-    """Return the gate's counts, or raise if any score, any voter's label or the vote differs."""
+    """Return the gate's counts, or raise if any score, any label or the guard differs."""
     # Reversed texts are made of unknown words, which take another path than known ones.
-    texts = [*texts, *(text[:200][::-1] for text in texts[:100]), *_AWKWARD]
+    texts = [*(text[:WINDOW] for text in texts), *(t[:200][::-1] for t in texts[:100]), *_AWKWARD]
+    texts += [
+        *_FOREIGN,
+        *(f"{text[:200]} {other}" for text, other in zip(texts, _FOREIGN * 5, strict=False)),
+    ]
     scorer = open_scorer(folder)
     work = list(batches(texts, scorer.batch_size))
     final = np.concatenate([scorer.score(batch, None, guard=False).scores for batch in work])
@@ -34,7 +47,7 @@ def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> d
     votes, counts = [], {}
     excused = np.zeros(len(texts), bool)
     for (name, voter), scores in zip(fitted.voters.items(), opinions.swapaxes(0, 1), strict=True):
-        expected = _scores(voter, features)
+        expected = scores_of(voter, features)
         allowance = TOLERANCE * np.maximum(np.abs(expected).max(axis=1), 1)
         close = np.abs(scores - expected).max(axis=1) <= allowance
         votes.append(voter.predict(features))
@@ -47,10 +60,25 @@ def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> d
     same = labels[final.argmax(axis=1)] == np.array(fitted.majority(np.array(votes)), object)
     _refuse("the vote", ~(same | excused))
     vote = {"same": int(same.sum()), "ties": int((~same).sum())}
-    return {"texts": len(texts), "tolerance": TOLERANCE, "voters": counts, "vote": vote}
+    refused = _check_guard(fitted, [scorer.score(batch, None, guard=True) for batch in work], texts)
+    report = {"texts": len(texts), "tolerance": TOLERANCE, "voters": counts, "vote": vote}
+    return report | {"refused": refused}
 
 
-def _scores(voter: Any, features: Any) -> Array:
+def _check_guard(fitted: Fitted, parts: Sequence[Scored], texts: Sequence[str]) -> int:
+    """The same texts must be refused, and the same words left out. Returns how many are refused."""
+    if (guard := fitted.guard) is None:
+        return 0
+    system, scored = fitted.system, Scored(*map(np.concatenate, zip(*parts, strict=True)))
+    folded = fold_texts(system.guarded(texts, fitted.cleaner(texts)), system.style)
+    _refuse("the guard", scored.foreign != np.array(list(map(guard.refuses, folded))))
+    foreign = set(filter(guard.is_foreign, {word for text in folded for word in text.split()}))
+    if (expected := system.scores_without(folded, foreign)) is not None:
+        _refuse("the guard's choice of words", np.abs(scored.scores - expected).max(1) > TOLERANCE)
+    return int(scored.foreign.sum())
+
+
+def scores_of(voter: Any, features: Any) -> Array:
     method = voter.predict_proba if gives_probabilities(voter) else voter.decision_function
     scores: Array = method(features)
     return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores

@@ -13,12 +13,14 @@ from .batching.cutting import batches
 from .errors import DialectError
 from .folder import catalog
 from .folder.files import ModelFolder
+from .labels import choose_labels
 from .limits import MAX_EXPLAINED
 from .prediction import Prediction, Predictions
 from .scoring.additive import AdditiveScorer
+from .scoring.members import Model
 from .scoring.opening import open_scorer
-from .scoring.router import Model, Router
-from .scoring.scorer import Scored, Scorer
+from .scoring.router import Router
+from .scoring.scorer import EXCLUDED, Scored, Scorer
 from .texts import as_text, as_texts, check_length, check_many
 
 if TYPE_CHECKING:
@@ -60,7 +62,8 @@ class Classifier:
     ) -> Prediction:
         """Classify one text.
 
-        `only` restricts the answer to some labels. Below `min_confidence` the label is `und`.
+        `only` restricts the answer to some labels, named in any case, by language or by ISO 639-3
+        code. Below `min_confidence` the label is `und`.
         `guard` overrides the setting given to `load`.
         """
         batch = Batch([check_length(as_text(text))])
@@ -109,7 +112,7 @@ class Classifier:
         prediction, every = self.classify(text), self._scorer
         scorer = every.scorer_of(text) if isinstance(every, Router) else every
         if isinstance(scorer, AdditiveScorer):
-            return weigh_words(scorer, text, prediction)
+            return weigh_words(scorer, text, prediction, self._guard)
         return Explanation(prediction)
 
     def _classify_all(
@@ -130,7 +133,10 @@ class Classifier:
         return self._decide(Scored(*columns), minimum)
 
     def _score(self, allowed: Array | None, guard: bool | None, batch: Batch) -> Scored:
-        return self._scorer.score(batch, allowed, self._guard if guard is None else guard)
+        if self._guard if guard is None else guard:
+            return self._scorer.score(batch, allowed, guard=True)
+        scored = self._scorer.score(batch, allowed, guard=False)
+        return scored._replace(foreign=(scored.scores == EXCLUDED).all(axis=1))
 
     def _decide(self, scored: Scored, min_confidence: float) -> Predictions:
         if not 0 <= min_confidence <= 1:
@@ -140,11 +146,9 @@ class Classifier:
     def _allowed(self, only: Iterable[str] | None) -> Array | None:
         if only is None:
             return None
-        wanted = {only} if isinstance(only, str) else set(map(str, only))
-        if not wanted or not wanted.issubset(self.labels):
-            unknown = ", ".join(sorted(map(repr, wanted.difference(self.labels))))
-            problem = f"the model has no label {unknown}" if wanted else "`only` names no label"
-            raise DialectError(f"{problem}; its labels are {', '.join(self.labels)}")
+        wanted = set(choose_labels([only] if isinstance(only, str) else only, self.labels))
+        if not wanted:
+            raise DialectError(f"`only` names no label; the model has {', '.join(self.labels)}")
         return np.array([label in wanted for label in self.labels])
 
     def __reduce__(self) -> tuple[Any, ...]:

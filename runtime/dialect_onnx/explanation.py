@@ -2,18 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from .arrays import Array
 from .batching.batch import Batch
 from .batching.cutting import batches
-from .batching.windows import count_in_windows
+from .cleaning.markup import INLINE_FILLER, blank_markup
 from .prediction import Prediction
 from .scoring.additive import AdditiveScorer
 
 # Chinese and Japanese have no spaces, so their punctuation ends a span too.
-_SPAN = re.compile(r"[^\s，。！？、；：]+")
+_INSIDE = rf"[^\s，。！？、；：{INLINE_FILLER}]+"
+_SPAN = re.compile(f"{_INSIDE}(?:{INLINE_FILLER}+{_INSIDE})*")
 
 
 @dataclass(frozen=True)
@@ -40,36 +41,32 @@ class Explanation:
     spans: tuple[Span, ...] = ()
 
 
-def weigh_words(scorer: AdditiveScorer, text: str, prediction: Prediction) -> Explanation:
-    """Score each word alone and with its neighbour. What a pair adds is shared between the two."""
+def weigh_words(
+    scorer: AdditiveScorer, text: str, prediction: Prediction, guard: bool
+) -> Explanation:
+    """A pair's weight goes to its first word, and the uses of a word share its weight evenly."""
     ranked = sorted(prediction.scores, key=prediction.scores.__getitem__, reverse=True)
     if len(ranked) < 2:
         return Explanation(prediction)
-    candidates = list(_SPAN.finditer(text))
-    _, sizes = _count(scorer, [match[0] for match in candidates])
-    words = [match for match, size in zip(candidates, sizes, strict=True) if size]
-    # The first and last word answer for whatever stands before and after them.
-    starts = [0, *(match.start() for match in words[1:])]
-    ends = [*(match.end() for match in words[:-1]), len(text)]
-    alone, _ = _count(scorer, [text[a:b] for a, b in zip(starts, ends, strict=True)])
-    parts = alone.astype(np.float64)
-    if len(words) > 1:
-        pairs, _ = _count(scorer, [text[a:b] for a, b in zip(starts, ends[1:], strict=False)])
-        shared = (pairs - alone[:-1] - alone[1:]) / 2
-        parts[:-1] += shared
-        parts[1:] += shared
-
-    whole, size, *_ = count_in_windows(Batch([text]), scorer.count)
-    evidence, biases = scorer.calibration.evidence(
-        np.concatenate([whole, parts]), size.repeat(len(parts) + 1)
-    )
+    plain, folding = blank_markup(text), scorer.screen.lexicon.folding
+    batch = Batch(scorer.clean([text]))
+    words, found = batch.words(folding), scorer.screen.read(batch, leave_out=guard).found
+    sums = scorer.session.run(found.places(np.arange(len(found.indices)))._asdict())
+    evidence, biases = scorer.calibration.evidence(sums, np.full(len(sums), found.letters.sum()))
     guess, rival = (scorer.labels.index(label) for label in ranked[:2])
-    score, *weights = (evidence[:, guess] - evidence[:, rival]).tolist()
-    spans = (Span(*m.span(), m[0], weight) for m, weight in zip(words, weights, strict=True))
+    _, kinds, uses = np.unique(words.keys, return_inverse=True, return_counts=True)
+    of_kinds = np.bincount(kinds[found.indices], evidence[:, guess] - evidence[:, rival], len(uses))
+
+    # Folding moves characters, but keeps the letters in order: counting them finds a word's span.
+    matches = list(_SPAN.finditer(plain))
+    pieces = batches(scorer.clean([match[0] for match in matches]), scorer.batch_size)
+    letters = np.concatenate([piece.words(folding).sizes() for piece in pieces])
+    matches = list(compress(matches, letters))
+    owners = letters[letters > 0].cumsum()[:-1].searchsorted(words.letters.cumsum())
+    weights = np.bincount(owners, (of_kinds / uses)[kinds], len(matches)).tolist()
+    spans = (
+        Span(*match.span(), text[match.start() : match.end()], weight)
+        for match, weight in zip(matches, weights, strict=False)
+    )
     prior = float(biases[0, guess] - biases[0, rival])
-    return Explanation(prediction, ranked[1], score, prior, tuple(spans))
-
-
-def _count(scorer: AdditiveScorer, texts: list[str]) -> tuple[Array, Array]:
-    counts = [count_in_windows(batch, scorer.count) for batch in batches(texts, scorer.batch_size)]
-    return np.concatenate([c[0] for c in counts]), np.concatenate([c[1] for c in counts])
+    return Explanation(prediction, ranked[1], sum(weights), prior, tuple(spans))

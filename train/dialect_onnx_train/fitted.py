@@ -9,9 +9,9 @@ import numpy as np
 from dialect_onnx.arrays import Array
 from dialect_onnx.cleaning import Cleaner
 from dialect_onnx.features.lexicon import Vocabulary
-from dialect_onnx.scoring.guard import Guard
 from dialect_onnx.texts import as_texts, check_many
 
+from .guard.fitted import FittedGuard
 from .recipe import Recipe
 from .system import System
 
@@ -24,9 +24,7 @@ class Fitted:
     rows: dict[str, int]
     """The number of training rows of each label, in sorted order."""
     cleaner: Cleaner
-    vocabulary: Vocabulary | None
-    """The lexicon's entries, for `ngram` features and for the guard."""
-    guard: Guard | None
+    guard: FittedGuard | None
     sample: list[str]
     """Training texts for the parity gate. They are not written into the model."""
 
@@ -41,6 +39,11 @@ class Fitted:
     @property
     def voters(self) -> dict[str, Any]:
         return self.system.voters
+
+    @property
+    def vocabulary(self) -> Vocabulary | None:
+        """The lexicon's entries, for `ngram` features and for the guard."""
+        return self.guard.vocabulary if self.guard else self.system.vocabulary()
 
     @property
     def labels(self) -> list[str]:

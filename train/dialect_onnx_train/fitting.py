@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,18 @@ from threadpoolctl import threadpool_limits
 
 from dialect_onnx.cleaning import STOP_WORDS, Cleaner
 from dialect_onnx.errors import DialectError
+from dialect_onnx.features.lexicon import Vocabulary
 from dialect_onnx.prediction import UNDETERMINED
 from dialect_onnx.reading.labelled import respell
 from dialect_onnx.texts import as_text, as_texts, check_many
 
 from . import budget
+from .estimators import explained
 from .fitted import Fitted
-from .folded import count_letters, fold_texts
-from .guard import fit_guard, guard_vocabulary, without_quotations
+from .folded import fold_texts
+from .guard.fitting import fit_guard
+from .guard.languages import Languages
+from .guard.signature import fit_signature
 from .recipe import Recipe, RecipeLike, load_recipe
 from .splits import assign_folds
 from .system import TrainingSet
@@ -34,6 +38,8 @@ def fit(
     seed: int = 0,
     max_size: float | None = None,
     sources: Iterable[str | None] | None = None,
+    weights: Iterable[float] | None = None,
+    languages: Languages | None = None,
     report: Callable[[str], None] = lambda stage: None,
     cache: dict[str, Any] | None = None,
 ) -> Fitted:
@@ -41,7 +47,9 @@ def fit(
 
     `max_size` is in MB, and overrides the recipe's. `sources` names each text's corpus: `ngram`
     then validates on corpora that it leaves out. None marks a made-up text, which is fitted, but
-    has no part in validation or in the guard.
+    has no part in validation. `weights` say how much each text counts in an `ngram` fit.
+    `languages` replaces the shipped word counts of
+    other languages, which the guard is fitted against.
     `report` is told of each stage. Calls on the same texts reuse features through one `cache`.
     """
     recipe = load_recipe(recipe, max_size)
@@ -51,6 +59,11 @@ def fit(
     origins = [""] * len(raw) if sources is None else list(sources)
     if len(origins) != len(raw):
         raise DialectError(f"there are {len(raw):,} texts but {len(origins):,} sources")
+    worth = None if weights is None else np.array(list(weights), float)
+    if worth is not None and (
+        worth.shape != (len(raw),) or not np.isfinite(worth).all() or worth.min() < 0
+    ):
+        raise DialectError("give each text one weight, of 0 or more")
     system, cleaner = recipe.system(seed), make_cleaner(recipe)
     report("cleaning")
     cleaned = cleaner(raw)
@@ -58,25 +71,41 @@ def fit(
     folds = assign_folds(folded, names, seed)
     cleaning = repr((recipe.cleaning, recipe.stop_words))
     its_cache = {} if cache is None else cache.setdefault(cleaning, {})
-    training = TrainingSet(
-        cleaned, folded, np.array(names, object), origins, folds, report, its_cache
-    )
 
-    guard = None
+    guard, foreign = None, set()
     # One BLAS thread, because the order of a sum must not depend on the machine's cores.
     with threadpool_limits(1):
-        system.fit(training)
-        vocabulary = system.vocabulary()
         if recipe.guard:
             report("fitting the language guard")
-            folded = without_quotations(folded, names)
-            vocabulary = vocabulary or guard_vocabulary(folded, budget.guard_rows(recipe.max_size))
-            real = np.array([source is not None for source in origins])
-            guard = fit_guard(
-                list(compress(folded, real)), folds[real] == 0, vocabulary, system.style
+            held_out = (folds == 0) & np.array([source is not None for source in origins])
+            most = system.guard_rows(len(rows))
+            with explained("the language guard"):
+                guard = fit_guard(
+                    folded, names, held_out, languages, system.style, most, recipe.leniency
+                )
+            if budget.has_signature(recipe.max_size):
+                guard = replace(guard, signature=fit_signature(folded))
+            words = {word for text in folded for word in text.split()}
+            foreign = set(filter(guard.is_foreign, words))
+        required = guard.vocabulary if guard else Vocabulary([], [], [])
+        targets = np.array(names, object)
+        system.fit(
+            TrainingSet(
+                cleaned,
+                folded,
+                targets,
+                origins,
+                folds,
+                worth,
+                required,
+                foreign,
+                report,
+                its_cache,
             )
-    sample = raw[:: -(-len(raw) // _SAMPLE)]
-    return Fitted(system, rows, cleaner, vocabulary, guard, sample)
+        )
+    if guard:
+        guard = guard.within(system.vocabulary() or required)
+    return Fitted(system, rows, cleaner, guard, sample=raw[:: -(-len(raw) // _SAMPLE)])
 
 
 def check_labels(texts: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
@@ -95,7 +124,7 @@ def check_labels(texts: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
         )
     if UNDETERMINED in rows:
         raise DialectError(f"the label '{UNDETERMINED}' means no answer; rename or remove it")
-    if not count_letters(texts).any():
+    if not any(any(fold_texts(texts[at : at + 100], False)) for at in range(0, len(texts), 100)):
         raise DialectError("no text has a letter in it; check that the right column is read")
     return rows
 

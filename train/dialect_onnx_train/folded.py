@@ -3,23 +3,33 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-
-import numpy as np
+from functools import cache
 
 from dialect_onnx.batching.cutting import batches
 from dialect_onnx.batching.windows import WINDOW
+from dialect_onnx.cleaning.folding import VOWELLED, Folding
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
+def folding_of(style: bool) -> Folding:
+    return Folding.STYLE if style else Folding.PLAIN
+
+
 def fold_texts(texts: Sequence[str], style: bool) -> list[str]:
     """Each text as its folded words, separated by spaces."""
-    return [text for batch in batches(texts, WINDOW) for text in batch.words(style).strings()]
+    folding = folding_of(style)
+    return [text for batch in batches(texts, WINDOW) for text in batch.words(folding).strings()]
 
 
-def count_letters(texts: Sequence[str], style: bool = False) -> np.ndarray:
-    sizes = [batch.words(style).sizes for batch in batches(texts, WINDOW)]
-    return np.concatenate([np.zeros(0, np.int64), *sizes])
+def count_letters(word: str) -> int:
+    """Of a folded word, which is all letters or has none."""
+    return len(word) if is_letter(word[0]) and word != chr(VOWELLED) else 0
+
+
+@cache
+def is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LM"
 
 
 def strip_diacritics(text: str) -> str:

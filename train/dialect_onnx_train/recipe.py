@@ -31,6 +31,7 @@ _KEYS: dict[str, Any] = {
     "oversampling": dict,
     "voters": dict,
     "guard": bool,
+    "leniency": NUMBER,
     "max_size": NUMBER,
 }
 _HOLD_LISTS = ("cleaning", "range", "hidden_layer_sizes")
@@ -48,6 +49,7 @@ class Recipe:
     stop_words: str = "ar"
     oversampling: dict[str, Any] = field(default_factory=dict)
     guard: bool = False
+    leniency: float = 1.0
     max_size: float | None = None
 
     def __post_init__(self) -> None:
@@ -60,6 +62,8 @@ class Recipe:
         for required in ("features", "voters"):
             if not given.get(required):
                 raise DialectError(f"it needs a [{required}] table, or `extends`")
+        if self.leniency > 1:
+            raise DialectError(f"leniency must be at most 1, not {self.leniency}")
         for step in self.cleaning:
             check_choice(step, cleaning.steps(), "cleaning step")
         check_choice(self.features.get("kind"), SYSTEMS, "features.kind")

@@ -1,7 +1,7 @@
 """What every kind of model has in common. A kind is named by a recipe's `features.kind`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -22,6 +22,11 @@ class TrainingSet:
     labels: Array
     sources: Sequence[str | None]
     folds: Array
+    weights: Array | None
+    required: Vocabulary
+    """What the guard needs in a lexicon that it shares."""
+    foreign: Container[str]
+    """The words that the guard will leave out."""
     report: Callable[[str], None]
     cache: dict[str, Any]
     """Shared by calls on the same cleaned texts."""
@@ -50,6 +55,14 @@ class System(ABC):
     @abstractmethod
     def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
         """Which of the two the guard reads."""
+
+    @abstractmethod
+    def guard_rows(self, labels: int) -> int:
+        """The most lexicon rows that the guard may ask for."""
+
+    def scores_without(self, folded: Sequence[str], left_out: Container[str]) -> Array | None:
+        """The scores with some words left out, from a system that can leave words out."""
+        return None
 
     def vocabulary(self) -> Vocabulary | None:
         """The entries of the system's own lexicon, which its guard then shares."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..cleaning.folding import Folding
 from ..features.words import Words
 
 
@@ -12,9 +13,9 @@ class Batch:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        self._words: dict[bool, Words] = {}
+        self._words: dict[Folding, Words] = {}
 
-    def words(self, style: bool) -> Words:
-        if style not in self._words:
-            self._words[style] = Words(self.texts, style)
-        return self._words[style]
+    def words(self, folding: Folding) -> Words:
+        if folding not in self._words:
+            self._words[folding] = Words(self.texts, folding)
+        return self._words[folding]

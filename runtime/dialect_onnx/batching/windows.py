@@ -1,9 +1,13 @@
 """Counting a text that is too long for one batch."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
+from ..arrays import Array
+from ..cleaning.markup import blank_markup
 from .batch import Batch
 
 WINDOW = 2**18
@@ -28,3 +32,30 @@ def count_in_windows(batch: Batch, counter: Callable[[Batch], Counts]) -> Counts
         overlap = counter(Batch([text[start : start + _OVERLAP]]))
         totals = tuple(map(operator.sub, map(operator.add, totals, window), overlap))
     return cast(Counts, totals)
+
+
+def count_words_in_windows(
+    batch: Batch, counter: Callable[[Batch], tuple[Array, ...]]
+) -> tuple[Array, ...]:
+    """Apply a counter of words, whose first result starts with their letters.
+
+    The windows' sums are scaled down to the letters of the fullest window. Only their proportions
+    matter at that length, and so a word that fills many windows still counts once.
+    """
+    if len(batch.texts[0]) <= WINDOW:
+        return counter(batch)
+    counts = [counter(Batch([window])) for window in windows(blank_markup(batch.texts[0]))]
+    letters = [its[0].item(0) for its in counts]
+    scale = max(letters) / max(sum(letters), 1)
+    return tuple(np.rint(sum(its) * scale).astype(np.int64) for its in zip(*counts, strict=True))
+
+
+def windows(text: str) -> Iterator[str]:
+    """Consecutive parts, cut at a space where there is one near."""
+    start = 0
+    while start < len(text):
+        end = start + WINDOW
+        if end < len(text):
+            end = text.rfind(" ", end - _OVERLAP, end) + 1 or end
+        yield text[start:end]
+        start = end

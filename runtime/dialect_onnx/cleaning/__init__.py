@@ -8,9 +8,10 @@ STOP_WORDS = "remove-stop-words"
 
 def steps(stop_words: Iterable[str] = ()) -> dict[str, Callable[[str], str]]:
     # The default models have no steps, and start sooner without these.
-    from . import arabic, isri, moroco, nltk_tools, typography
+    from . import arabic, isri, markup, moroco, nltk_tools, typography
 
     return {
+        "remove-markup": markup.remove_markup,
         "normalise-typography": typography.normalise_typography,
         "prepare-like-moroco": moroco.prepare_like_moroco,
         "normalise-arabic-letters": arabic.normalise_arabic_letters,

@@ -1,53 +1,89 @@
 """The cleaning of `ngram` models and of the language guard, over a whole batch at once.
 
-Case, letter forms, addresses and name masks go, and three or more of one character become two.
-Without `style` only letters stay, and Arabic spelling variants are unified. With `style`,
-punctuation and digits (all as `0`) stay as well.
+Markup, addresses, name masks, case and letter forms go, and three or more of one character become
+two. What else goes depends on the `Folding`.
 """
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import partial
+from enum import StrEnum
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total
-from .typography import INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible, find_addresses
+from . import lookalikes
+from .addresses import find_addresses
+from .markup import blank_markup
+from .typography import ARABIC_VOWEL, INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible
+
+
+class Folding(StrEnum):
+    STYLE = "style"
+    """Punctuation and digits (all as `0`) stay."""
+    LETTERS = "letters"
+    """Only letters stay, and Arabic spelling variants are unified."""
+    PLAIN = "plain"
+    """As LETTERS, with misread and ornamental letters restored, and vowelled Arabic marked."""
+
 
 SPACE = ord(" ")
 OPENER = 0x7F
 """A word of its own that opens each text. No other character folds to it."""
+VOWELLED = 0x063F
+"""A letter that no living spelling uses. As a word of its own, it closes a vowelled text."""
 NOT_A_LETTER = 1 << 24
 """A flag on the codes of punctuation and digits."""
+FEWEST_VOWELS, LETTERS_TO_A_VOWEL = 4, 2
+"""A text is vowelled from this many marks, if it has one for every so many letters."""
 
-_UNSETTLED = 1  # the character's folding depends on its neighbours, or is several characters
-_DROPPED = 2
+UNSETTLED = 1
+"""The code of a character whose folding depends on its neighbours, or is several characters."""
+DROPPED, VOWEL = 2, 3
+
+_NEED_CONTEXT = "<&ºª／＠＄＃．＜＆"
 _STRAY_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u20d0-\u20ff]")
 _HANGUL = range(ord("가"), ord("힣") + 1)
 _HANGUL_TAIL = re.compile("[\u1160-\u11ff]")
 
 
-def fold(texts: Sequence[str], style: bool) -> Array:
+def fold(texts: Sequence[str], folding: Folding) -> Array:
     """The texts' folded code points as one array, with an opener before each text.
 
     One table lookup folds nearly every character. Only texts with a character that the table
-    cannot settle alone go through Unicode normalisation, and are spliced back in.
+    cannot settle alone are rewritten as strings, and spliced back in.
     """
-    codes, bounds, lowest = _look_up(texts, _TABLES[style, False])
-    if lowest == _UNSETTLED:
-        rows = np.flatnonzero(np.logical_or.reduceat(codes == _UNSETTLED, bounds[:-1])).tolist()
-        settled = [_settle(texts[row]) for row in rows]
-        redone, its_bounds, _ = _look_up(settled, _TABLES[style, True])
-        pieces, done = [], 0
+    codes, bounds, lowest = _look_up(texts, _table(folding, settled=False))
+    doubtful = lookalikes.where_scripts_touch(codes)
+    if lowest == UNSETTLED or len(doubtful):
+        doubtful = np.concatenate([doubtful, (codes == UNSETTLED).nonzero()[0]])
+        rows = sorted(set((bounds.searchsorted(doubtful, "right") - 1).tolist()))
+        settled = [settle(texts[row], folding) for row in rows]
+        redone, its_bounds, its_lowest = _look_up(settled, _table(folding, settled=True))
+        pieces, done, lowest = [], 0, min(lowest, its_lowest)
         for row, (start, end) in zip(rows, pairwise(its_bounds), strict=True):
             pieces += [codes[done : bounds[row]], redone[start:end]]
             done = bounds[row + 1]
         codes = np.concatenate([*pieces, codes[done:]])
-    if lowest <= _DROPPED:
-        codes = codes[codes != _DROPPED]
+    if lowest <= VOWEL:
+        codes = _mark_vowelled(codes) if folding is Folding.PLAIN else codes
+        codes = codes[codes > VOWEL]
     return _shorten_repeats(codes)
+
+
+def settle(text: str, folding: Folding) -> str:
+    """Do all that depends on a character's neighbours."""
+    text = blank_markup(text)
+    if folding is Folding.PLAIN:
+        text = lookalikes.restore_s_comma(text)
+    return lookalikes.restore_latin(caseless(text))
+
+
+def caseless(text: str) -> str:
+    # Through upper case, so that letters with one capital (ß and ss, ı and i) fold alike.
+    return compatible(compatible(text).upper().casefold())
 
 
 def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array, int]:
@@ -55,8 +91,12 @@ def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array,
     joined = "   ".join(["", *texts, ""])
     points = code_points(joined)
     codes, lowest = table.apply(points)
-    for start, end in find_addresses(joined):
+    # A tag may run on from an address, so what is unsettled must outlast the blanking.
+    unsettled = (codes == UNSETTLED).nonzero()[0] if lowest == UNSETTLED else None
+    for start, end in find_addresses(joined, points):
         codes[start:end] = SPACE
+    if unsettled is not None:
+        codes[unsettled] = UNSETTLED
     if "$" in joined:
         _blank_name_masks(points, codes)
     bounds = running_total(lengths_of(texts) + 3) + 1
@@ -73,6 +113,22 @@ def _blank_name_masks(points: Array, codes: Array) -> None:
         codes[offset:][starts] = SPACE
 
 
+def _mark_vowelled(codes: Array) -> Array:
+    """Vowel marks are dropped, yet a text full of them is all but always standard Arabic."""
+    vowels = (codes == VOWEL).nonzero()[0]
+    if len(vowels) < FEWEST_VOWELS:
+        return codes
+    bounds = np.append((codes == OPENER).nonzero()[0], len(codes) - 1)
+    marks = np.diff(vowels.searchsorted(bounds))
+    ends = [
+        bounds[row + 1]
+        for row in (marks >= FEWEST_VOWELS).nonzero()[0].tolist()
+        if marks[row] * LETTERS_TO_A_VOWEL
+        >= np.count_nonzero(codes[bounds[row] + 1 : bounds[row + 1]] > SPACE)
+    ]
+    return np.insert(codes, np.repeat(ends, 2), [VOWELLED, SPACE] * len(ends)) if ends else codes
+
+
 def _shorten_repeats(codes: Array) -> Array:
     same = codes[1:] == codes[:-1]
     same &= codes[1:] != SPACE
@@ -80,25 +136,23 @@ def _shorten_repeats(codes: Array) -> Array:
     return np.delete(codes, thirds + 2) if len(thirds) else codes
 
 
-def _settle(text: str) -> str:
-    # Through upper case, so that letters with one capital (ß and ss, ı and i) fold alike.
-    return compatible(compatible(text).upper().casefold())
-
-
-def _fold_character(character: str, style: bool, settled: bool) -> int:
+def fold_character(character: str, folding: Folding, settled: bool) -> int:
+    """A character's code. In text that is not `settled`, that may be UNSETTLED."""
+    style = folding is Folding.STYLE
     if INVISIBLE.match(character):
-        return _DROPPED
-    folded = character if settled and _is_combining(character) else _settle(character)
-    if not settled and (len(folded) > 1 or _is_combining(folded) or character in "／＠＄"):
+        return VOWEL if ARABIC_VOWEL.match(character) else DROPPED
+    folded = character if settled and _is_combining(character) else caseless(character)
+    if not settled and (len(folded) > 1 or _is_combining(folded) or character in _NEED_CONTEXT):
         # An expansion with no letter in it, such as an ellipsis, is a gap either way.
-        return SPACE if not style and set(folded) == {"."} else _UNSETTLED
+        return SPACE if not style and len(folded) > 1 and set(folded) == {"."} else UNSETTLED
     if _STRAY_ACCENT.match(folded):
-        return _DROPPED
+        return DROPPED
     folded = SAME_LETTER.get(folded[0], folded[0])
     category = unicodedata.category(folded)
     if category[0] in "LM":
-        point = ord(folded if style else SPELLING_VARIANTS.get(folded, folded))
-        return point if style else _in_16_bits(point)
+        if folding is Folding.PLAIN:
+            folded = lookalikes.MISREAD.get(folded) or lookalikes.unadorned(folded)
+        return ord(folded) if style else _in_16_bits(ord(SPELLING_VARIANTS.get(folded, folded)))
     if style and category == "Nd":
         return ord("0") | NOT_A_LETTER
     if style and (category[0] == "P" or category in ("Sc", "Sm")):
@@ -108,7 +162,7 @@ def _fold_character(character: str, style: bool, settled: bool) -> int:
 
 def _in_16_bits(point: int) -> int:
     """Narrow codes are faster. A letter beyond them shares the code of some Hangul syllable: those
-    are the largest run of letters that folding leaves as they are."""
+    are a long run of letters that folding leaves as they are."""
     return point if point < 2**16 else _HANGUL[point % len(_HANGUL)]
 
 
@@ -116,10 +170,7 @@ def _is_combining(character: str) -> bool:
     return unicodedata.category(character)[0] == "M" or bool(_HANGUL_TAIL.match(character))
 
 
-_TABLES = {
-    (style, settled): CharacterTable(
-        partial(_fold_character, style=style, settled=settled), np.uint32 if style else np.uint16
-    )
-    for style in (False, True)
-    for settled in (False, True)
-}
+@cache
+def _table(folding: Folding, settled: bool) -> CharacterTable:
+    rule = partial(fold_character, folding=folding, settled=settled)
+    return CharacterTable(rule, np.uint32 if folding is Folding.STYLE else np.uint16)

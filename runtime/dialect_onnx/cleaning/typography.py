@@ -3,8 +3,9 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
+
+from .addresses import find_links
 
 SAME_LETTER = {
     "ş": "ș",  # cedilla for comma below
@@ -17,6 +18,7 @@ SAME_LETTER = {
 }
 SPELLING_VARIANTS = {"أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا", "ى": "ي", "ة": "ه"}
 ARABIC_VOWELS = "\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed"
+ARABIC_VOWEL = re.compile(f"[{ARABIC_VOWELS}]")
 TATWEEL = "\u0640"
 INVISIBLE = re.compile(
     f"[{ARABIC_VOWELS}{TATWEEL}\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
@@ -26,17 +28,6 @@ INVISIBLE = re.compile(
 # Its first character stands apart, so that `re` can scan for it.
 _PILE = re.compile(r"([^\0-\u02ff\w][^\0-\u02ff\w]{63})[^\0-\u02ff\w]+")
 _SPACES = re.compile("  +")
-
-# Each pattern opens with one fixed character and looks behind for its start, which is its last
-# group: `re` scans for one character twenty times faster than for a choice of them.
-_WWW = re.compile(r"\.(?<=(?<![^\W_])([wW]{3})\.)\S+")
-_ADDRESSES = {
-    "/": re.compile(r"//(?i:(?<=(https)://)|(?<=(http)://)|(?<=(ftp)://))\S*"),
-    "w": _WWW,
-    "W": _WWW,
-    "@": re.compile(r"@(?<=(@))[\w@]+(?:[.-]\w+)*"),
-}
-_STRETCH = 512
 
 
 @cache
@@ -51,27 +42,13 @@ def compatible(text: str) -> str:
     return unicodedata.normalize("NFKC", _PILE.sub(r"\1", text))
 
 
-def find_addresses(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each link and @mention. They may overlap.
-
-    `str.find` is faster still than `re`, so only the stretch after each rare cue is searched.
-    """
-    for cue, pattern in _ADDRESSES.items():
-        end = 0
-        while (start := text.find(cue, end)) >= 0:
-            space = text.find(" ", start + _STRETCH)  # no address goes past a space
-            end = space if space >= 0 else len(text)
-            for match in pattern.finditer(text, start, end):
-                yield match.start(match.lastindex or 0), match.end()
-
-
 def normalise_typography(text: str) -> str:
     """Give one form to each letter and to white space; drop addresses and invisible marks."""
     text = INVISIBLE.sub("", compatible(text))
     for typed, letter in SAME_LETTER.items():
         text = text.replace(typed, letter)
     kept, done = [], 0
-    for start, end in sorted(find_addresses(text)):
+    for start, end in sorted(find_links(text)):
         kept.append(text[done:start])
         done = max(done, end)
     text = " ".join([*kept, text[done:]])

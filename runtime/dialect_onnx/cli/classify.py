@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import DialectError
+from ..labels import choose_labels
 from ..reading.sources import STDIN, Source, SourceError
 from . import options
 from .messages import Progress, complain, say
@@ -31,7 +32,12 @@ _FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl
     help="By default the format that -o names, then a table's own, then text.",
 )
 @click.option("--top", type=click.IntRange(1), metavar="K", help="Add the K best labels.")
-@click.option("--only", metavar="A,B", callback=options.split_labels, help="Choose among these.")
+@click.option(
+    "--only",
+    metavar="A,B",
+    callback=options.split_labels,
+    help="Choose among these labels, languages (ar) or ISO 639-3 codes (arz).",
+)
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
@@ -43,7 +49,7 @@ _FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl
     "--keep",
     metavar="A,B",
     callback=options.split_labels,
-    help="Write only what gets one of these labels. Lines pass through as they are.",
+    help="Write only what gets one of these, named as for --only. Lines pass through as they are.",
 )
 @options.no_guard
 @click.option("--raw", is_flag=True, help="In CSV and TSV, put no apostrophe before formulas.")
@@ -102,10 +108,7 @@ def classify(
 
     classifier = load(model, guard=not no_guard)
     labels = [*classifier.labels, UNDETERMINED]
-    for option, given, known in (("--only", only, labels[:-1]), ("--keep", keep, labels)):
-        if unknown := [label for label in given or () if label not in known]:
-            problem = f"the model has no label {unknown[0]!r}; it has {known}"
-            raise click.BadParameter(problem, param_hint=option)
+    only, keep = _labels(only, labels[:-1], "--only"), _labels(keep, labels, "--keep")
 
     if not chosen_format and lines and keep:
         chosen_format = "lines"
@@ -124,6 +127,13 @@ def classify(
             raise DialectError(f"{output} was not written")
     if errors:
         sys.exit(1)
+
+
+def _labels(names: list[str] | None, labels: list[str], option: str) -> list[str] | None:
+    try:
+        return names and choose_labels(names, labels)
+    except DialectError as error:
+        raise click.BadParameter(str(error), param_hint=option) from None
 
 
 def _write(

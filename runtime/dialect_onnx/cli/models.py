@@ -6,6 +6,7 @@ import click
 
 from ..folder import catalog
 from ..folder.manifest import read_manifest
+from ..labels import iso_codes
 from ..reports.terminal import aligned
 from .output import show
 
@@ -13,7 +14,10 @@ from .output import show
 @click.command()
 @click.argument("model", required=False)
 def models(model: str | None) -> None:
-    """Show the labels, size, scores and licence of the bundled models, or of one MODEL."""
+    """Show the labels, size, scores and licence of the bundled models, or of one MODEL.
+
+    Each label is followed by its ISO 639-3 codes.
+    """
     names = [catalog.AUTO, *catalog.installed()] if model is None else [model]
     show("\n\n".join(aligned(_describe(name), left=2) for name in names))
 
@@ -28,7 +32,7 @@ def _describe(name: str) -> list[tuple[str, str]]:
     )
     return [
         ("model", name),
-        ("labels", ", ".join(manifest["labels"])),
+        *(("label", f"{label}  {' '.join(iso_codes(label))}") for label in manifest["labels"]),
         ("recipe", manifest["recipe"]["name"]),
         ("size", f"{_size(folder) / 1e6:.1f} MB"),
         ("licence", manifest["licence"]),

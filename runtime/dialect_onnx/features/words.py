@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array, runs
-from ..cleaning.folding import NOT_A_LETTER, OPENER, SPACE, fold
+from ..cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED, Folding, fold
 from .keys import Substrings, keys_of
 
-_OPENER_KEY = keys_of([chr(OPENER)]).reshape(())
+_OPENER_KEY, _VOWELLED_KEY = keys_of([chr(OPENER), chr(VOWELLED)])
+_NEXT_TEXT = np.uint64(0xD6E8FEB86659FD93)  # any odd number with well-mixed bits
 
 
 class Words:
@@ -21,14 +22,14 @@ class Words:
     lengths  [words]
     keys     [words]
     firsts   [texts] the index of each text's first word
-    sizes    [texts] the number of letters in each text
+    letters  [words] the length, or 0 for punctuation and for the words that folding adds
     """
 
-    __slots__ = ("before", "codes", "firsts", "keys", "lengths", "sizes")
+    __slots__ = ("before", "codes", "firsts", "keys", "lengths", "letters")
 
-    def __init__(self, texts: Sequence[str], style: bool) -> None:
-        codes = fold(texts, style)
-        if style:
+    def __init__(self, texts: Sequence[str], folding: Folding) -> None:
+        codes = fold(texts, folding)
+        if style := folding is Folding.STYLE:
             before, last, is_letters = _letters_and_marks(codes)
             codes &= NOT_A_LETTER - 1
         else:
@@ -37,8 +38,33 @@ class Words:
         self.lengths = last - before
         self.keys = Substrings(codes).between(before, last)
         self.firsts = (self.keys == _OPENER_KEY).nonzero()[0]
-        letters = self.lengths * is_letters if style else self.lengths
-        self.sizes: Array = np.add.reduceat(letters, self.firsts) - 1
+        self.letters: Array = self.lengths * is_letters if style else self.lengths.copy()
+        self.letters[self.firsts] = 0
+        if folding is Folding.PLAIN:
+            self.letters[self.keys == _VOWELLED_KEY] = 0
+
+    def sizes(self) -> Array:
+        """[texts] each text's number of letters."""
+        sizes: Array = np.add.reduceat(self.letters, self.firsts)
+        return sizes
+
+    def last_uses(self) -> Array:
+        """The indices of the words that do not come again in their text, in order.
+
+        Each word becomes one integer: a hash of its key and its text, above its own index. One
+        sort then puts the uses of a word side by side.
+        """
+        index_bits = np.uint64((1 << len(self.keys).bit_length()) - 1)
+        marks = np.zeros(len(self.keys), np.uint64)
+        marks[self.firsts] = _NEXT_TEXT
+        marks = np.add.accumulate(marks)
+        marks += self.keys
+        marks &= ~index_bits
+        marks |= np.arange(len(marks), dtype=np.uint64)
+        marks.sort()
+        is_last = np.ones(len(marks), bool)
+        is_last[(marks[:-1] & index_bits).view(np.int64)] = marks[:-1] ^ marks[1:] > index_bits
+        return is_last.nonzero()[0]
 
     def spelled_out(self, chosen: Array, padding: int) -> tuple[Array, Array]:
         """Lay out the chosen words, with a space before each and `padding` spaces at the end.

@@ -1,7 +1,7 @@
 """A model folder, read into memory and checked against its manifest."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import DialectError
 from .manifest import Manifest, checksum, read_manifest
+from .migration import current_pipeline
 from .pipeline import Pipeline
 
 
@@ -22,14 +23,18 @@ class ModelFolder:
     files: Mapping[str, bytes]
 
     @classmethod
-    def read(cls, path: Path) -> "ModelFolder":
+    def read(cls, path: Path, only: Container[str] | None = None) -> "ModelFolder":
         manifest = read_manifest(path)
-        files = {name: _read(path / name, digest) for name, digest in manifest["checksums"].items()}
+        files = {
+            name: _read(path / name, digest)
+            for name, digest in manifest["checksums"].items()
+            if only is None or name in only
+        }
         return cls(str(path), manifest, files)
 
     @property
     def pipeline(self) -> Pipeline:
-        return Pipeline.from_json(self.manifest["pipeline"])
+        return Pipeline.from_json(current_pipeline(self.manifest))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import DialectError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CARD = "README.md"
 
@@ -59,7 +59,6 @@ def check_manifest(manifest: Any, where: str) -> Manifest:
             f"{FORMAT_VERSION} that this release reads; upgrade dialect-onnx"
         )
     _check_shape(manifest, _SHAPE, where)
-    _check_shape(manifest.get("blocks", []), [int], where, "'blocks'")
     for name in manifest["checksums"]:
         if not _FILE_NAME.fullmatch(name):
             raise DialectError(f"{where} is damaged: {name!r} is not a file inside the model")

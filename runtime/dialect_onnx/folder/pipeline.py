@@ -18,7 +18,28 @@ class LexiconSettings(NamedTuple):
     """`rows` counts the last one, which stands for whatever is not known."""
 
     rows: int = 0
-    style: bool = False
+    folding: str = "plain"
+    repeats: bool = False
+    """Whether every use of a word counts."""
+
+
+class GuardSettings(NamedTuple):
+    """Evidence is in the units of the guard's weights."""
+
+    script_share: int
+    """At least one letter in this many must be of the model's script."""
+    cap: int
+    """The most evidence that an unknown word gives."""
+    foreign: int
+    """The least that it gives. A word with this evidence or less is foreign."""
+    leaves_out: bool
+    """Whether foreign words are left out of the dialect's scores."""
+    allowance: int
+    """What each word in the model's script adds to the evidence of a text as a whole."""
+    enough: int
+    """The support with which a mixed text passes, before what speaks against it."""
+    outweighed: int
+    """This much evidence against the language cancels one of support."""
 
 
 class Pipeline(NamedTuple):
@@ -27,7 +48,9 @@ class Pipeline(NamedTuple):
     voters: Sequence[str]
     cleaning: Sequence[str] = ()
     stop_words: Sequence[str] = ()
-    guard: bool = False
+    guard: GuardSettings | None = None
+    blocks: Sequence[int] = ()
+    """The runs of 256 code points that hold the letters of the model's script."""
     lexicon: LexiconSettings = LexiconSettings()
     """For `ngram` features and for the guard."""
     analyzers: Sequence[AnalyzerSettings] = ()
@@ -38,10 +61,12 @@ class Pipeline(NamedTuple):
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Pipeline":
         return cls(**stored)._replace(
+            guard=GuardSettings(**stored["guard"]) if stored["guard"] else None,
             lexicon=LexiconSettings(**stored.get("lexicon", {})),
             analyzers=[AnalyzerSettings(**its) for its in stored.get("analyzers", ())],
         )
 
     def to_json(self) -> dict[str, Any]:
         analyzers = [its._asdict() for its in self.analyzers]
-        return self._asdict() | {"lexicon": self.lexicon._asdict(), "analyzers": analyzers}
+        guard, lexicon = self.guard and self.guard._asdict(), self.lexicon._asdict()
+        return self._asdict() | {"guard": guard, "lexicon": lexicon, "analyzers": analyzers}

@@ -1,18 +1,18 @@
 """`ngram` models: the sum of a text's weights, calibrated."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array
 from ..batching.batch import Batch
-from ..batching.windows import count_in_windows
+from ..batching.windows import count_words_in_windows
 from ..cleaning import Cleaner
-from ..features.lexicon import Lexicon
 from ..folder.files import ModelFolder
 from .calibration import Calibration
-from .guard import Guard, refused
 from .scorer import EXCLUDED, Scored
+from .screening import Screen
 from .sessions import Session
 
 BATCH_SIZE = 2**17
@@ -23,33 +23,29 @@ class AdditiveScorer:
     voters: Sequence[str] = ()
 
     def __init__(self, folder: ModelFolder) -> None:
+        pipeline = folder.pipeline
         self.labels: Sequence[str] = folder.labels
         self.calibration = Calibration.load(folder)
         # A graph's memory grows with characters times labels.
         self.batch_size = min(BATCH_SIZE, 2**21 // len(self.labels))
-        pipeline = folder.pipeline
-        self._clean = Cleaner(pipeline.cleaning, pipeline.stop_words)
-        self._style = bool(pipeline.lexicon.style)
-        self._lexicon = Lexicon.load(folder)
-        self._guard = Guard.load(folder, self._lexicon) if pipeline.guard else None
-        self._session = Session(folder, pipeline.voters[0])
-
-    def count(self, batch: Batch) -> tuple[Array, ...]:
-        """Each text's sums of weights, its size, and what the guard counts."""
-        if self._clean.names:
-            batch = Batch(self._clean(batch.texts))
-        words = batch.words(self._style)
-        places = self._lexicon.find(words)
-        sums = self._session.run(places._asdict())
-        return sums, words.sizes, *(self._guard.count(places) if self._guard else ())
+        self.clean = Cleaner(pipeline.cleaning, pipeline.stop_words)
+        self.screen = Screen(folder)
+        self.session = Session(folder, pipeline.voters[0])
 
     def ask_voters(self, batch: Batch) -> Array:
         return self.score(batch, None, guard=False).scores[:, None]
 
     def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
-        sums, sizes, *familiarity = count_in_windows(batch, self.count)
+        tally, sums, sizes = count_words_in_windows(batch, partial(self._count, guard))
         scores = self.calibration.probabilities(sums, sizes)
         if allowed is not None:
             scores = np.where(allowed, scores / scores[:, allowed].sum(1, keepdims=True), EXCLUDED)
-        foreign = refused(self._guard if guard else None, sizes, familiarity)
-        return Scored(scores, sizes == 0, foreign, np.empty((len(sizes), 0), np.int64))
+        return Scored(scores, *self.screen.judge(tally), np.empty((len(sizes), 0), np.int64))
+
+    def _count(self, guard: bool, batch: Batch) -> tuple[Array, Array, Array]:
+        """Each text's tally, its sums of weights, and the letters that those sums are from."""
+        if self.clean.names:
+            batch = Batch(self.clean(batch.texts))
+        found, tally = self.screen.read(batch, leave_out=guard)
+        sums = self.session.run(found.places(found.firsts)._asdict())
+        return tally, sums, np.add.reduceat(found.letters, found.firsts)

@@ -13,11 +13,14 @@ NO_VOTE = -1
 
 
 class Scored(NamedTuple):
-    """scores [texts, labels]; empty and foreign [texts] bool; votes [texts, voters] of labels."""
+    """scores [texts, labels]; empty and foreign [texts] bool; votes [texts, voters] of labels.
+    support [texts] is how much of each text speaks for the model's language.
+    """
 
     scores: Array
     empty: Array
     foreign: Array
+    support: Array
     votes: Array
 
     def take(self, rows: Array | slice) -> "Scored":
@@ -30,7 +33,8 @@ class Scorer(Protocol):
     batch_size: int
 
     def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
-        """`allowed` is a mask over the labels, or None for all of them."""
+        """`allowed` is a mask over the labels, or None for all of them. Without `guard`, foreign
+        words count too; foreign texts are marked either way."""
 
 
 class ModelScorer(Scorer, Protocol):

@@ -1,20 +1,21 @@
 """The papers' models: clean, extract features once, ask each voter, take the majority."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..batching.batch import Batch
-from ..batching.windows import count_in_windows
+from ..batching.windows import count_in_windows, count_words_in_windows
 from ..cleaning import Cleaner
+from ..cleaning.folding import Folding
 from ..features.forty import FortyFeatures
-from ..features.lexicon import Lexicon
 from ..features.tfidf import TfidfFeatures
 from ..folder.files import ModelFolder
-from .guard import Guard, refused
 from .scorer import EXCLUDED, Scored
+from .screening import Screen
 from .sessions import Session
 
 
@@ -31,10 +32,7 @@ class VotingScorer:
             self._features = TfidfFeatures.load(folder)
         self.batch_size = min(self._features.batch_size, 2**22 // len(self.labels))
         self._sessions = [Session(folder, voter) for voter in self.voters]
-        self._guard = None
-        if pipeline.guard:
-            self._lexicon = Lexicon.load(folder)
-            self._guard = Guard.load(folder, self._lexicon)
+        self._screen = Screen(folder) if pipeline.guard else None
 
     def ask_voters(self, batch: Batch) -> Array:
         (counts,) = count_in_windows(batch, self._count_features)
@@ -52,13 +50,15 @@ class VotingScorer:
         shares = (votes[:, :, None] == np.arange(len(self.labels))).sum(axis=1) / len(self.voters)
         if allowed is not None:
             shares[:, ~allowed] = EXCLUDED
-        sizes, *familiarity = count_in_windows(batch, self._count_words)
-        foreign = refused(self._guard if guard else None, sizes, familiarity)
-        return Scored(shares, sizes == 0, foreign, votes)
+        if self._screen:
+            (tally,) = count_words_in_windows(batch, partial(_tally, self._screen))
+            return Scored(shares, *self._screen.judge(tally), votes)
+        (sizes,) = count_words_in_windows(batch, lambda its: (its.words(Folding.PLAIN).sizes(),))
+        return Scored(shares, sizes == 0, np.zeros(len(sizes), bool), 0 * sizes, votes)
 
     def _count_features(self, batch: Batch) -> tuple[Any]:
         return (self._features.count(self._clean(batch.texts)),)
 
-    def _count_words(self, batch: Batch) -> tuple[Array, ...]:
-        words = batch.words(style=False)
-        return words.sizes, *(self._guard.count(self._lexicon.find(words)) if self._guard else ())
+
+def _tally(screen: Screen, batch: Batch) -> tuple[Array]:
+    return (screen.read(batch, leave_out=False).tally,)

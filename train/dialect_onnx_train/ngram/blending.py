@@ -93,12 +93,12 @@ def blend(held: HeldOut, labels: int, bias: bool) -> Softmax:
     return Softmax.fit(held, np.zeros(1), labels, bias)
 
 
-def calibrate(held: HeldOut, shares: Array, units: Array, bias: bool) -> Calibration:
+def calibrate(held: HeldOut, shares: Array, units: Array, bias: bool, prior: Array) -> Calibration:
     """Fit the heads' gains and the labels' biases by length, and tabulate them for the runtime.
 
     `shares` are the labels' shares of the data. `units` is what 1 in each head's sums is worth.
     """
-    longest = max(np.quantile(held.sizes, 0.95), 2 * _FIRST_KNOT)
+    longest = max(np.quantile(held.sizes, 0.99), 2 * _FIRST_KNOT)
     steps = round(np.log(longest / _FIRST_KNOT) / np.log(_KNOT_RATIO))
     knots = np.linspace(np.log(_FIRST_KNOT), np.log(longest), 1 + steps)
     softmax = Softmax.fit(held, knots, len(shares), bias)
@@ -108,7 +108,7 @@ def calibrate(held: HeldOut, shares: Array, units: Array, bias: bool) -> Calibra
     # does not become more certain just by being longer than any that was held out.
     gains = basis @ softmax.gains * units * np.sqrt(np.minimum(sizes, longest) + 1)[:, None]
     signs = np.array([-0.5, 0.5]) if len(shares) == 2 else np.ones(len(shares))
-    biases = basis @ softmax.biases
+    biases = basis @ softmax.biases + prior
     if bias:
         biases += _fairness(softmax.logits(held[held.whole]), held.labels[held.whole], shares)
     return Calibration(_EDGES, gains[:, :, None] * signs, biases)

@@ -5,30 +5,39 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from dialect_onnx.arrays import Array
 
-from .vectorizer import NGRAM, PAIR, WORD, NgramVectorizer
+from .vectorizer import PAIR, WORD, NgramVectorizer
 
 # A word has some twenty n-grams, which would drown it at equal weight. Pairs, words, n-grams:
-_EMPHASIS = {"idf": (1.5, 2, 1), "contrast": (3, 3, 1), "bayes": (2, 3, 1)}
+_EMPHASIS = {"idf": (1.5, 2, 1), "contrast": (3, 3, 1)}
+_BAYES_PAIRS = 2
+_BORROWED = 0.15  # the share of a dialect's text that is the standard language
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Counted texts: counts [rows, features]; sizes, labels (as indices) and folds [rows]."""
+    """Counted texts: counts [rows, features]. The rest are [rows], with labels as indices."""
 
     counts: Any
     sizes: Array
     labels: Array
     folds: Array
+    weights: Array
 
     def __getitem__(self, chosen: Array) -> "Rows":
         if chosen.all():
             return self
         return Rows(*(column[chosen] for column in vars(self).values()))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> "Rows":
+        counts, *others = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(sparse.vstack(counts, "csr"), *map(np.concatenate, others))
 
     def scores(self, weights: Array) -> Array:
         """[rows, columns]: the sum of weights over the square root of the text's size."""
@@ -36,16 +45,32 @@ class Rows:
         return scores
 
 
-def fit_bayes(rows: Rows, kinds: Array, labels: int, smoothing: float, rarity: float) -> Array:
-    """[features, columns]. A text counts once for a feature. Counts are scaled to labels of
-    equal size before they are smoothed, so a feature that was never seen favours no label."""
-    bayes = MultinomialNB().partial_fit(rows.counts.sign(), rows.labels, np.arange(labels))
-    counts = bayes.feature_count_.T.astype(np.float32)
-    shares = (counts.sum(axis=0) + 1) / counts.sum()
-    weights = np.log(counts / shares + smoothing)
-    idf = _idf(counts.sum(axis=1), rows)
-    weights *= (np.array(_EMPHASIS["bayes"])[kinds] * idf**rarity)[:, None]
-    return _standardised(weights[:, 1:] - weights[:, :1] if labels == 2 else weights, rows)
+@dataclass(frozen=True)
+class Bayes:
+    """Naive Bayes. A text counts once for a feature, by its weight.
+
+    Counts are scaled to labels of equal size before they are smoothed, so a feature that was never
+    seen favours no label.
+    """
+
+    smoothing: float
+    rarity: float
+    words: float
+    standard: int | None = None
+    """The label of the standard language, which every other label borrows from."""
+
+    def fit(self, rows: Rows, kinds: Array, labels: int) -> Array:
+        """[features, columns]"""
+        bayes = MultinomialNB()
+        bayes.partial_fit(rows.counts.sign(), rows.labels, np.arange(labels), rows.weights)
+        counts = bayes.feature_count_.T.astype(np.float32)
+        rates = counts / ((counts.sum(axis=0) + 1) / counts.sum())
+        if self.standard is not None:
+            rates += _BORROWED * (rates[:, [self.standard]] - rates)
+        weights = np.log(rates + self.smoothing)
+        idf = _idf(counts.sum(axis=1), rows.weights.sum())
+        weights *= (np.array([_BAYES_PAIRS, self.words, 1])[kinds] * idf**self.rarity)[:, None]
+        return _standardised(weights[:, 1:] - weights[:, :1] if labels == 2 else weights, rows)
 
 
 def fit_svm(
@@ -57,7 +82,7 @@ def fit_svm(
     """
     features = len(kinds)
     frequencies = np.bincount(whole.counts.indices, minlength=features)
-    idf = _idf(frequencies, whole)
+    idf = _idf(frequencies, len(whole.sizes))
     emphasis = np.array(_EMPHASIS[scaling])[kinds]
     scaled = rows.counts.astype(np.float64)  # this copy may order each row's entries anew
     values = scaled.data / np.sqrt(rows.sizes + 1.0).repeat(np.diff(scaled.indptr))
@@ -78,25 +103,23 @@ def fit_svm(
         svm = LinearSVC(
             C=cost, class_weight=balance, fit_intercept=bias, dual=True, tol=0.1, random_state=0
         )
-        weights[:, column] = svm.fit(scaled, positive).coef_[0] * scale
+        weights[:, column] = svm.fit(scaled, positive, rows.weights).coef_[0] * scale
     return _standardised(weights, whole)
 
 
 def strongest(
-    members: Sequence[Array], whole: Rows, vectorizer: NgramVectorizer, most: int
+    members: Sequence[Array], whole: Rows, vectorizer: NgramVectorizer, required: Array, most: int
 ) -> Array:
-    """A mask of at most `most` features: those that move scores most, and those the guard needs."""
+    """A mask of at most `most` features: those that move scores most, and the required ones."""
     kinds = vectorizer.kinds
     if len(kinds) <= most:
         return np.ones(len(kinds), bool)
-    frequencies = np.bincount(whole.counts.indices, minlength=len(kinds))
+    frequencies = whole.weights @ whole.counts.sign()
     importance = frequencies * sum(np.square(weights).sum(axis=1) for weights in members)
-    for kind in (WORD, NGRAM):
-        commonest = np.argsort(-np.where(kinds == kind, frequencies, 0), kind="stable")
-        importance[commonest[: min(most // 8, np.count_nonzero(kinds == kind))]] = np.inf
-    letters = sum(len(ngram) == 1 for ngram in vectorizer.vocabulary.ngrams)
-    if letters < most // 2:
-        importance[len(kinds) - letters :] = np.inf
+    # The commonest words stay for speed, whatever they say.
+    commonest = np.argsort(-np.where(kinds == WORD, frequencies, 0), kind="stable")
+    importance[commonest[: min(most // 8, np.count_nonzero(kinds == WORD))]] = np.inf
+    importance[required] = np.inf
     # A pair's row includes its first word's, so the word must outrank the pair.
     np.maximum.at(importance, vectorizer.first_words, importance[kinds == PAIR])
     kept = np.zeros(len(kinds), bool)
@@ -104,8 +127,8 @@ def strongest(
     return kept
 
 
-def _idf(frequencies: Array, rows: Rows) -> Array:
-    idf: Array = np.log((len(rows.sizes) + 1) / (frequencies + 1)) + 1
+def _idf(frequencies: Array, texts: float) -> Array:
+    idf: Array = np.log((texts + 1) / (frequencies + 1)) + 1
     return idf
 
 

@@ -18,6 +18,7 @@ _MOST_SENTENCES = 120_000
 _MOST_HELD_OUT = 20_000
 _EXCERPTS_OF_A_LONG_TEXT = 8
 _SHORTEST_EXCERPT = 4
+_MOST_JOINED = 40
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Pieces:
 
 def sentences(whole: Pieces, lengths: Array, random: np.random.Generator) -> Pieces:
     """A longer text gives more, but only by its square root, or it would drown the short ones."""
-    wanted = (np.sqrt(lengths[whole.origins]) / 4).astype(int)
+    wanted = (np.sqrt(lengths[whole.origins]) / 4).astype(int).clip(1)
     chosen = np.sort(random.permutation(np.arange(len(wanted)).repeat(wanted))[:_MOST_SENTENCES])
     return whole.excerpts(chosen, np.full(len(chosen), _SENTENCE), random)
 
@@ -60,3 +61,20 @@ def shortened(whole: Pieces, held: Array, usual: float, random: np.random.Genera
     low, high = np.log([_SHORTEST_EXCERPT, usual + _SHORTEST_EXCERPT])
     logs = random.uniform(low, high, len(chosen))
     return whole.excerpts(chosen, np.exp(logs).astype(int), random)
+
+
+def lengthened(
+    whole: Pieces, held: Array, targets: Array, folds: Array, random: np.random.Generator
+) -> Pieces:
+    """Documents joined from held-out rows of one label and fold, so that a corpus of short texts
+    also shows how sure a long one is. No row is in two of them."""
+    texts, origins = [], []
+    groups = folds[held] * (targets.max() + 1) + targets[held]
+    for group in np.unique(groups):
+        rows = random.permutation(held[groups == group]).tolist()
+        while len(rows) > 1:
+            count = int(np.exp(random.uniform(np.log(2), np.log(_MOST_JOINED))))
+            texts.append(" ".join(whole.texts[row] for row in rows[-count:]))
+            origins.append(rows[-1])
+            del rows[-count:]
+    return Pieces(texts, np.array(origins, np.int64))

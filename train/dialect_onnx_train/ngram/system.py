@@ -1,13 +1,15 @@
 """`ngram` as a kind of model: folding, then one additive voter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sklearn.preprocessing import FunctionTransformer
 
+from dialect_onnx.arrays import Array
 from dialect_onnx.errors import DialectError
 from dialect_onnx.features.lexicon import Vocabulary
 
+from .. import budget
 from ..estimators import explained
 from ..folded import fold_texts
 from ..settings import check_choice
@@ -45,10 +47,24 @@ class NgramSystem(System):
         if (folds == NEVER).all():
             raise DialectError("each label needs at least two different texts")
         with explained("ngram"):
-            self.voter.fit(rows.folded, rows.labels, folds, rows.report)
+            self.voter.fit(
+                rows.folded,
+                rows.labels,
+                folds,
+                rows.report,
+                rows.required,
+                rows.weights,
+                rows.foreign,
+            )
 
     def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
         return cleaned
+
+    def scores_without(self, folded: Sequence[str], left_out: Container[str]) -> Array:
+        return self.voter.predict_proba(folded, left_out)
+
+    def guard_rows(self, labels: int) -> int:
+        return budget.shared_guard_rows(self.recipe.max_size, labels)
 
     def vocabulary(self) -> Vocabulary:
         return self.voter.vectorizer_.vocabulary

@@ -1,7 +1,9 @@
 """Counts of character n-grams, words and word pairs, by scikit-learn's vectorizers."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from dialect_onnx.arrays import Array
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, Vocabulary
 
+from ..folded import count_letters
+
 PAIR, WORD, NGRAM = range(3)
-_LONGEST_TERM = 40  # a longer run of letters is a sentence in a script without spaces
+LONGEST_TERM = 40  # a longer run of letters is a sentence in a script without spaces
 
 
 class NgramVectorizer:
@@ -22,18 +26,19 @@ class NgramVectorizer:
         self.vocabulary = vocabulary
 
     @classmethod
-    def learn(cls, folded: Sequence[str], min_df: int) -> "NgramVectorizer":
-        counter = _word_counter(ngram_range=(1, 2))
-        counts = counter.fit_transform(folded)
-        frequencies = np.bincount(counts.indices)
-        order = np.argsort(-frequencies, kind="stable")  # so that busy rows share cache lines
-        terms, frequencies = counter.get_feature_names_out()[order], frequencies[order]
-        is_pair = np.array([" " in term for term in terms])
-        short = np.array([len(term) <= _LONGEST_TERM for term in terms])
+    def learn(
+        cls, folded: Sequence[str], weights: Array, min_df: int, required: Vocabulary
+    ) -> "NgramVectorizer":
+        """Commonest first, so that busy rows share cache lines."""
+        counts = Counter[str]()
+        for text, uses in zip(folded, np.ceil(weights).astype(int).tolist(), strict=True):
+            counts.update(dict.fromkeys(terms_of(text), uses))
+        terms = [(term, n) for term, n in counts.most_common() if len(term) <= LONGEST_TERM]
+        pairs = [term for term, n in terms if n >= min_df and " " in term]
         # Rare words stay: a known word is one lookup, and an unknown one five for each letter.
-        pairs, words = terms[short & is_pair & (frequencies >= min_df)], terms[short & ~is_pair]
-        ngrams = learn_ngrams(terms[~is_pair], frequencies[~is_pair], min_df)
-        return cls(Vocabulary(pairs.tolist(), words.tolist(), ngrams))
+        words = dict.fromkeys([*(term for term, _ in terms if " " not in term), *required.words])
+        ngrams = _learn_ngrams({w: n for w, n in counts.items() if " " not in w}, min_df)
+        return cls(Vocabulary(pairs, list(words), longest_first([*ngrams, *required.ngrams])))
 
     @cached_property
     def kinds(self) -> Array:
@@ -49,16 +54,31 @@ class NgramVectorizer:
         """[words, n-grams]: how often each word holds each n-gram."""
         return count_ngrams(self.vocabulary.words, self.vocabulary.ngrams)
 
-    def count(self, folded: Sequence[str]) -> Any:
-        """N-grams never span words, so each distinct word's n-grams are counted only once."""
+    def count(self, folded: Sequence[str], left_out: Container[str] = ()) -> tuple[Any, Array]:
+        """The features [texts, rows], and each text's letters, less the words that are left out.
+
+        N-grams never span words, so each distinct word's n-grams are counted only once.
+        """
         pairs, words, ngrams = self.vocabulary
         others = {word for text in folded for word in text.split()}.difference(words)
-        spelled = [*sorted(others), " "]  # never a word, but scikit-learn needs some vocabulary
-        counter = _word_counter(ngram_range=(1, 2), vocabulary=[*pairs, *words, *spelled])
+        spelled = [*sorted(others), "\0"]  # never a word, but scikit-learn needs some vocabulary
+        counter = CountVectorizer(
+            analyzer=partial(terms_of, left_out=left_out),
+            vocabulary=[*pairs, *words, *spelled],
+            lowercase=False,
+            dtype=np.float32,
+        )
         counts = counter.transform(folded)
+        uses = counts[:, len(pairs) :]
         spellings = sparse.vstack([self.spellings, count_ngrams(spelled, ngrams)], format="csr")
-        of_ngrams = counts[:, len(pairs) :] @ spellings
-        return sparse.hstack([counts[:, : len(pairs) + len(words)], of_ngrams], format="csr")
+        features = sparse.hstack([counts[:, : len(pairs) + len(words)], uses @ spellings], "csr")
+        sizes = uses @ np.array(list(map(count_letters, [*words, *spelled])), np.float64)
+        return features, sizes.astype(np.int64)
+
+    def holds(self, entries: Vocabulary) -> Array:
+        """A mask of the columns of some entries."""
+        parts = zip(self.vocabulary, map(set, entries), strict=True)
+        return np.array([term in wanted for terms, wanted in parts for term in terms])
 
     def select(self, kept: Array) -> "NgramVectorizer":
         parts = (
@@ -82,39 +102,31 @@ class NgramVectorizer:
         return np.concatenate([pairs, words, ngrams, np.zeros_like(own[:1])])
 
 
-def learn_ngrams(words: Sequence[str] | Array, frequencies: Array, minimum: int) -> list[str]:
-    """The words' frequent n-grams, longest first, and every letter of their alphabets.
+def terms_of(folded: str, left_out: Container[str] = ()) -> list[str]:
+    """Each word once, and its pair with the word that follows its last use."""
+    words = folded.split()
+    following = dict(zip_longest(words, words[1:]))
+    kept = [word for word in following if word not in left_out]
+    return [*kept, *(f"{word} {following[word]}" for word in kept if following[word])]
 
-    A letter that the alphabet has and the language never uses is what the guard looks for.
-    """
-    counter = _ngram_counter()
-    totals = frequencies @ counter.fit_transform(words)
-    ngrams = counter.get_feature_names_out()
-    is_letter = np.array([len(ngram) == 1 and ngram.isalpha() for ngram in ngrams])
-    blocks = np.bincount([ord(letter) >> 8 for letter in ngrams[is_letter]], totals[is_letter])
-    alphabets = np.flatnonzero(blocks[:0x20] > blocks.sum() / 100)  # later blocks hold ideographs
-    characters = (chr(block << 8 | low) for block in alphabets for low in range(256))
-    letters = {c for c in characters if c.isalpha() and c == c.casefold()}
-    total_of = dict(zip(ngrams.tolist(), totals.tolist(), strict=True))
-    kept = {*ngrams[totals >= minimum], *letters} - {" "}
-    return sorted(kept, key=lambda ngram: (-len(ngram), -total_of.get(ngram, 0), ngram))
+
+def longest_first(ngrams: Iterable[str]) -> list[str]:
+    return sorted(dict.fromkeys(ngrams), key=len, reverse=True)
 
 
 def count_ngrams(words: Sequence[str], ngrams: Sequence[str]) -> Any:
-    return _ngram_counter(vocabulary=ngrams).transform([*words, ""])[:-1]  # it refuses no words
+    return ngram_counter(vocabulary=ngrams).transform([*words, ""])[:-1]  # it refuses no words
 
 
-def _word_counter(**settings: Any) -> CountVectorizer:
+def ngram_counter(longest: int = LONGEST_NGRAM, **settings: Any) -> CountVectorizer:
     return CountVectorizer(
-        tokenizer=str.split, token_pattern=None, lowercase=False, dtype=np.float32, **settings
+        analyzer="char_wb", ngram_range=(1, longest), lowercase=False, dtype=np.float32, **settings
     )
 
 
-def _ngram_counter(**settings: Any) -> CountVectorizer:
-    return CountVectorizer(
-        analyzer="char_wb",
-        ngram_range=(1, LONGEST_NGRAM),
-        lowercase=False,
-        dtype=np.float32,
-        **settings,
-    )
+def _learn_ngrams(words: Mapping[str, int], minimum: int) -> list[str]:
+    """The n-grams that occur so often, commonest first."""
+    counter = ngram_counter()
+    totals = np.array(list(words.values())) @ counter.fit_transform(words)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= minimum)]
+    return [ngram for ngram in counter.get_feature_names_out()[order].tolist() if ngram != " "]

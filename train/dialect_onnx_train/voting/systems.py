@@ -28,6 +28,8 @@ class VotingSystem(System):
             make_sampler(recipe.oversampling, seed)
 
     def fit(self, rows: TrainingSet) -> None:
+        if rows.weights is not None and (rows.weights != 1).any():
+            raise DialectError("only ngram recipes take weights")
         rows.report("extracting features")
         self.vectorizer, features = self._fit_features(rows)
         labels = rows.labels
@@ -42,6 +44,9 @@ class VotingSystem(System):
 
     def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
         return raw  # cleaning may remove the very letters that show another language
+
+    def guard_rows(self, labels: int) -> int:
+        return budget.guard_rows(self.recipe.max_size)
 
     @abstractmethod
     def _fit_features(self, rows: TrainingSet) -> tuple[Any, Any]:

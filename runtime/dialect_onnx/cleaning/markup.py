@@ -1,0 +1,51 @@
+"""HTML, blanked out so that every character of the text keeps its place."""
+
+import re
+
+INLINE_FILLER = "\u200b"
+"""Stands for a tag that may be inside a word. Folding drops it, as it drops the next."""
+_ENTITY_FILLER = "\u2060"
+
+# A tag has no attribute, one bare one, or some with a value: `a <b and c> d` is text. A search
+# ends at the next `<` outside quotes or takes the rest of the text, so hostile input stays linear.
+_MARKUP = re.compile(
+    r"""<(?:
+        (?P<hidden>script|style)(?=[\s>]) .*? (?:</(?P=hidden)\s*>|\Z)
+      | !-- .*? (?:-->|\Z)
+      | !\[CDATA\[
+      | [!?][a-z] [^<>]*+ >
+      | (?<!<<) /? (?P<name>[a-z][\w:-]*+)
+        (?: (?:\s++[\w:.@-]++)++ \s*+ = (?:"[^"]*+"|'[^']*+'|[^<>"']++)*+
+          | (?:\s++[\w-]++)? \s*+ /?
+        ) >
+    )""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
+)
+# As feeds hold their HTML.
+_ESCAPED_TAG = re.compile(
+    r"&lt;(?<!&lt;&lt;)/?(?P<name>[a-z]\w*+)(?:\s++[\w-]++=(?:[^&]++|&(?![lg]t;))*+|\s?/?)&gt;",
+    re.IGNORECASE | re.ASCII,
+)
+_INLINE = frozenset(("b", "i", "u", "s", "em", "strong", "mark", "small", "font", "wbr"))
+_ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#x[\da-f]{1,6};|[a-z]\w{1,31};)", re.I | re.ASCII)
+
+
+def blank_markup(text: str) -> str:
+    """Tags, scripts, styles and comments become gaps, and entities their characters."""
+    if "<" in text:
+        text = _MARKUP.sub(_blank, text)
+    return _ENTITY.sub(_decode, _ESCAPED_TAG.sub(_blank, text)) if "&" in text else text
+
+
+def remove_markup(text: str) -> str:
+    return blank_markup(text).replace(INLINE_FILLER, "").replace(_ENTITY_FILLER, "")
+
+
+def _blank(tag: re.Match[str]) -> str:
+    return (INLINE_FILLER if (tag["name"] or "").lower() in _INLINE else " ") * len(tag[0])
+
+
+def _decode(entity: re.Match[str]) -> str:
+    from html import unescape  # its table of names is slow to import
+
+    return unescape(f"&{entity[1]}").ljust(len(entity[0]), _ENTITY_FILLER)
