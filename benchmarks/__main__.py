@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from . import accuracy, guard, interfaces, paper_speed, paper_tables, peers, wide
+from . import accuracy, guard, interfaces, paper_speed, paper_tables, peers, segments, wide
 
 SECTIONS = {
     "peers": peers.run,
@@ -17,6 +17,7 @@ SECTIONS = {
     "accuracy": accuracy.run,
     "untuned": accuracy.run_untuned,
     "guard": guard.run,
+    "segments": segments.run,
     "chifu": paper_tables.run_chifu,
     "lichouri": paper_tables.run_lichouri,
     "lichouri-msa": paper_tables.run_lichouri_msa,

@@ -1,6 +1,5 @@
 """The bundled models against their peers, and `ngram` with no tuning on other data."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,11 +17,6 @@ from dialect_onnx_train import fit
 from . import systems
 from .measure import table
 
-# Each cell takes the better of fastText with word pairs and with character n-grams.
-FASTTEXT: dict[str, dict[str, float]] = {
-    "pairs": {"dim": 32, "epoch": 25, "lr": 0.7, "wordNgrams": 2},
-    "n-grams": {"dim": 32, "epoch": 15, "lr": 0.7, "minn": 2, "maxn": 5, "bucket": 500_000},
-}
 _KNOWN_TO_IDENTIFIERS = ("bs-hr-sr", "id-ms")
 
 
@@ -39,9 +33,8 @@ def run_untuned(corpora: Path) -> None:
 
 def _model(name: str, corpora: Path) -> Iterator[list[str]]:
     entry, labels = CATALOGUE[name], dialect_onnx.load(name).labels
-    rows = entry.training(corpora)
-    with tempfile.TemporaryDirectory() as scratch:
-        peers = [systems.train_fasttext(rows, its, Path(scratch)) for its in FASTTEXT.values()]
+    peers = systems.fasttext_peers(name, corpora).values()
+    # A cell takes the best of its column's systems.
     columns = [
         [systems.ours(name)],
         [systems.ours(catalog.AUTO)],
@@ -50,11 +43,13 @@ def _model(name: str, corpora: Path) -> Iterator[list[str]]:
     if name in _KNOWN_TO_IDENTIFIERS:
         columns += [[systems.lingua()], [systems.labels_of(systems.lid176())]]
     for corpus in entry.held_out(corpora, labels):
-        scores = [f"{max(_f1(its, corpus, labels) for its in column):.3f}" for column in columns]
+        scores = [
+            f"{max(macro_f1(its, corpus, labels) for its in column):.3f}" for column in columns
+        ]
         yield [f"`{name}`", corpus.name, *scores, *[""] * (5 - len(scores))]
 
 
-def _f1(labeller: systems.Labeller, corpus: Corpus, known: list[str]) -> float:
+def macro_f1(labeller: systems.Labeller, corpus: Corpus, known: list[str]) -> float:
     rows = [row for row in zip(corpus.texts, corpus.labels, strict=True) if row[1] in known]
     texts, truth = zip(*rows, strict=True)
     scored = (

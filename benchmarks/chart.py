@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter
+
+_COLUMNS = 4
+_STYLES = (
+    ("dialect-onnx", "o", "tab:blue"),
+    ("fastText, word pairs", "s", "grey"),
+    ("fastText, character n-grams", "^", "grey"),
+)
 
 
 class Point(NamedTuple):
@@ -16,18 +23,25 @@ class Point(NamedTuple):
 
 
 def draw(panels: Mapping[str, Sequence[Point]], path: Path) -> None:
-    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    """Both axes start at zero, so that distances are true."""
+    figure = Figure(figsize=(11, 5), layout="constrained")
     for number, (title, points) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(1, len(panels), number)
-        for rank, (name, speed, score, _) in enumerate(points):
-            axes.scatter(speed, score, s=70, color="grey" if rank else "tab:blue")
-            label, rise = name if rank else f"dialect-onnx {name}", -16 if "fastest" in name else 8
-            axes.annotate(label, (speed, score), (0, rise), textcoords="offset points", ha="center")
-        axes.set(title=title, xscale="log", xlabel="Texts a second, one thread")
-        axes.set_ylabel(f"Macro-F1, {points[0].scored_on}")
-        axes.xaxis.set(
-            major_formatter=StrMethodFormatter("{x:,.0f}"), minor_formatter=NullFormatter()
-        )
-        axes.margins(0.2)
+        axes = figure.add_subplot(-(-len(panels) // _COLUMNS), _COLUMNS, number)
+        for point, (label, marker, colour) in zip(points, _STYLES, strict=True):
+            axes.scatter(
+                point.texts_per_second,
+                point.macro_f1,
+                50,
+                colour,
+                marker=marker,
+                label=label,
+                clip_on=False,
+            )
+        axes.set_title(f"{title}: {points[0].scored_on}", size=10)
+        axes.set(xlim=(0, 1.15 * max(its.texts_per_second for its in points)), ylim=(0, 1))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(alpha=0.3)
+    figure.supxlabel("Texts a second, one thread", size=10)
+    figure.supylabel("Macro-F1", size=10)
+    figure.legend(*axes.get_legend_handles_labels(), loc="lower right", bbox_to_anchor=(0.99, 0.22))
     figure.savefig(path, dpi=90)

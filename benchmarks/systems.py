@@ -1,6 +1,8 @@
 """Ourselves and the peers, each as a call from texts to labels."""
 
+import tempfile
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -8,11 +10,16 @@ from typing import Any
 import numpy as np
 
 import dialect_onnx
+from bundling.catalogue import CATALOGUE
 from bundling.rows import Training
 from dialect_onnx_train.folded import fold_texts
 
 Labeller = Callable[[Sequence[str]], Sequence[str]]
 
+FASTTEXT: dict[str, dict[str, float]] = {
+    "pairs": {"dim": 32, "epoch": 25, "lr": 0.7, "wordNgrams": 2},
+    "n-grams": {"dim": 32, "epoch": 15, "lr": 0.7, "minn": 2, "maxn": 5, "bucket": 500_000},
+}
 _MOST_COPIES = 20
 
 
@@ -52,7 +59,14 @@ def with_folding(labeller: Labeller) -> Labeller:
     return lambda texts: labeller(fold_texts(texts, style=False))
 
 
-def train_fasttext(rows: Training, settings: dict[str, float], scratch: Path) -> Any:
+@cache
+def fasttext_peers(name: str, corpora: Path) -> dict[str, Any]:
+    rows = CATALOGUE[name].training(corpora)
+    with tempfile.TemporaryDirectory() as scratch:
+        return {key: _train_fasttext(rows, its, Path(scratch)) for key, its in FASTTEXT.items()}
+
+
+def _train_fasttext(rows: Training, settings: dict[str, float], scratch: Path) -> Any:
     """On our rows, folded. It takes no weights, so a row is repeated or drawn by its weight."""
     import fasttext
 

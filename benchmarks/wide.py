@@ -10,7 +10,6 @@ from pathlib import Path
 import dialect_onnx
 from bundling import held_out
 from dialect_onnx import cleaning
-from dialect_onnx.folder import catalog
 from dialect_onnx.reports.evaluation import evaluate
 from dialect_onnx_export import export
 from dialect_onnx_train import fit
@@ -40,7 +39,7 @@ def _time(name: str, call: Callable[[Sequence[str]], object], texts: Sequence[st
 
 
 def _calls(articles: list[str], comments: held_out.Corpus) -> Iterator[_Row]:
-    for name in catalog.installed():
+    for name in ("ro", "ar", "ro-vote", "ar-vote"):
         model = dialect_onnx.load(name)
         texts = articles if name.startswith("ro") else comments.texts
         yield _time(f"`{name}`", model.classify_many, texts)

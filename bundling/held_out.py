@@ -51,7 +51,7 @@ def read(path: Path, name: str = "") -> Corpus:
 
 
 def score(model: Classifier, corpus: Corpus) -> Report:
-    report = evaluate(model, corpus.texts, corpus.labels) | {"data": corpus.name}
+    report: Report = evaluate(model, corpus.texts, corpus.labels) | {"data": corpus.name}
     if label := ONE_LABEL.get(corpus.name):
         its = {
             "data": f"{corpus.name}, that label alone",

@@ -2,11 +2,14 @@
 
 import itertools
 import json
+import threading
 import time
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,17 +95,45 @@ def test_an_endless_stream_is_answered(auto):
     assert {prediction.label for prediction in answers} == {"ar-egyptian"}
 
 
-def test_a_slow_stream_is_not_read_ahead(auto):
-    read = []
+@pytest.mark.parametrize("burst", [1, 1000, 5000])
+def test_no_answer_waits_for_a_text_that_has_not_come(auto, burst):
+    answered = threading.Event()
 
-    def trickle():
-        while True:
-            time.sleep(0.005)
-            read.append(EGYPT)
-            yield EGYPT
+    def bursts():
+        yield from [EGYPT] * burst
+        assert answered.wait(20)
+        yield MOLDOVA
 
-    list(itertools.islice(auto.classify_stream(trickle()), 5))
-    assert len(read) == 5
+    stream = auto.classify_stream(bursts())
+    assert {p.label for p in itertools.islice(stream, burst)} == {"ar-egyptian"}
+    answered.set()
+    assert [p.label for p in stream] == ["ro-MD"]
+
+
+def test_a_stream_is_read_only_so_far_ahead_and_not_once_it_is_closed(auto):
+    numbers, threads = itertools.count(), threading.active_count()
+    stream = auto.classify_stream(EGYPT for _ in numbers)
+    next(stream)
+    time.sleep(0.1)
+    stream.close()
+    time.sleep(0.1)
+    assert next(numbers) < 5000 and threading.active_count() == threads
+
+
+@pytest.mark.parametrize(
+    "column", [pa.array, lambda x: pa.chunked_array([x[:1], x[1:]]), pl.Series]
+)
+def test_columns_of_arrow_and_polars(auto, column):
+    texts = [MOLDOVA, None, EGYPT]
+    assert auto.classify_many(column(texts)) == auto.classify_many(texts)
+    assert auto.classify_many(texts) == list(auto.classify_stream(column(texts)))
+
+
+def test_the_matrix_of_scores(auto):
+    predictions = auto.classify_many(MIXED)
+    assert predictions.columns == auto.labels
+    expected = [[p.scores.get(label, 0) for label in auto.labels] for p in predictions]
+    assert predictions.scores.tolist() == expected
 
 
 def test_texts_read_before_a_stream_fails_are_answered(auto):

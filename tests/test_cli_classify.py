@@ -8,7 +8,6 @@ from unittest.mock import Mock
 
 import pytest
 
-from dialect_onnx.cli import jobs
 from dialect_onnx.cli.output import show
 from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
 
@@ -64,7 +63,7 @@ def test_one_unreadable_file_does_not_stop_the_rest(cli):
 
 def test_the_users_columns_come_through_and_none_is_overwritten(cli, jsonl):
     write("a.csv", f'id;Text;label\n007;"{MOLDOVA}\r\n";mine\n008;;\n')
-    header, first, second = table(cli("classify", "a.csv", "--column", "text").stdout_bytes)
+    header, first, second = table(cli("classify", "a.csv", "--column", "text").stdout_bytes, ";")
     assert header == ["id", "Text", "label", "dialect_label", "confidence", "guess", "reason"]
     assert first[:4] == ["007", f"{MOLDOVA}\r\n", "mine", "ro-MD"]
     assert second == ["008", "", "", "und", "0.000000", "", "empty"]
@@ -162,7 +161,19 @@ def test_tables_with_different_columns_are_not_mixed(cli):
 
 @pytest.mark.parametrize(
     "call",
-    ["--lines --column a", "--only fr", "--keep fr", "--encoding hex", "--jobs 0", "-o a.xlsx"],
+    [
+        "--lines --column a",
+        "--only fr",
+        "--keep fr",
+        "--encoding hex",
+        "--jobs 0",
+        "-o a.xls",
+        "-o a.jsonl.zip",
+        "-o a.parquet.gz",
+        "--column a --column b",
+        "--split",
+        "--format xlsx",
+    ],
 )
 def test_a_wrong_call_has_status_2(cli, call):
     assert "Error:" in cli("classify", *call.split(), status=2, stdin="").stderr
@@ -190,9 +201,3 @@ def test_a_pipe_that_windows_has_closed_is_a_closed_pipe(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(BrokenPipeError):
         patch.setattr(sys, "stdout", stdout)
         show("text")
-
-
-def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr(jobs, "sys", Mock(platform="win32"))
-    monkeypatch.setattr(jobs, "_in_parallel", lambda job, units, processes: processes)
-    assert jobs.run(None, iter([]), 256) == 61

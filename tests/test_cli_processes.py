@@ -4,6 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
+import zlib
+from pathlib import Path
 from subprocess import PIPE
 
 import pytest
@@ -77,6 +80,7 @@ def test_jobs_give_the_same_output_in_the_same_order(many_lines):
         "classify --lines --keep ar-egyptian",
         "classify --column 1 --format csv",
         "explain",
+        "classify --segments --explain",
     ],
 )
 def test_control_characters_never_reach_a_terminal(call):
@@ -86,4 +90,56 @@ def test_control_characters_never_reach_a_terminal(call):
     shown = os.read(ours, 2**16).decode()
     os.close(ours), os.close(theirs)
     assert "\\u001b[2J\\u0007" in shown and "\x9b" not in shown
-    assert ("\x1b[32m" in shown) == (call == "explain")
+    assert ("\x1b[32m" in shown) == ("explain" in call)
+
+
+@posix
+def test_a_slow_pipe_of_gzip_is_answered_at_once():
+    packer = zlib.compressobj(wbits=31)
+    with subprocess.Popen(LINES, stdin=PIPE, stdout=PIPE, bufsize=0) as process:
+        for _ in range(3):
+            process.stdin.write(
+                packer.compress(f"{EGYPT}\n".encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
+            )
+            assert b"ar-egyptian" in process.stdout.readline()
+        process.stdin.write(packer.flush())
+    assert process.returncode == 0
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_signal_leaves_no_draft(tmp_path, name, jobs):
+    with subprocess.Popen(
+        [*LINES, "--jobs", jobs, "-o", tmp_path / "a.jsonl"], stdin=PIPE, stderr=PIPE
+    ) as process:
+        process.stdin.write(
+            f"{EGYPT}\n".encode() * 5000
+        )  # more than a pipe holds, so it is reading
+        assert len(list(tmp_path.iterdir())) == 1
+        process.send_signal(number := getattr(signal, name))
+        assert (process.wait(30), process.stderr.read()) == (128 + number, b"")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+@pytest.mark.parametrize("delay", [0, 0.02, 0.05])
+def test_a_killed_worker_ends_the_run(many_lines, delay):
+    with subprocess.Popen(
+        [*LINES, *[many_lines] * 20, "--jobs", "2"], stdout=PIPE, stderr=PIPE
+    ) as process:
+        process.stdout.readline()
+        time.sleep(delay)
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        os.kill(int(children[-1]), signal.SIGKILL)
+        assert b"a worker was killed" in process.communicate(timeout=30)[1]
+    assert process.returncode == 1
+
+
+@posix
+@pytest.mark.parametrize(("closing", "status"), [("<&-", 1), (">&-", 1), ("2>&-", 0)])
+def test_a_closed_standard_stream_gives_no_traceback(closing, status):
+    command = ["sh", "-c", f'exec "$@" {closing}', "sh", *LINES]
+    done = subprocess.run(command, input=EGYPT.encode(), capture_output=True)
+    assert done.returncode == status and b"Traceback" not in done.stderr
+    assert b"closed" in done.stderr if status else b"ar-egyptian" in done.stdout

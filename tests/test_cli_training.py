@@ -101,6 +101,13 @@ def test_groups_roll_up_both_sides(cli, labelled, name, content):
     assert (report["confusion"]["ro"]["ro"], report["accuracy"], report["skipped"]) == (3, 0.8, 1)
 
 
+@pytest.mark.parametrize("typo", ["Egypt,ar-egyptain", "Egipt,ar-egyptian", "Egyptt,ar-egyptian"])
+def test_a_typo_in_the_groups_is_named(cli, labelled, typo):
+    Path("g.csv").write_text(f"label,group\n{typo}\n")
+    result = cli("evaluate", labelled, "--groups", "g.csv", status=int("Egipt" not in typo))
+    assert "--groups names" in result.stderr
+
+
 def test_a_plot_takes_labels_as_text(cli, labelled):
     Path("g.tsv").write_text("ro-MD\t$x^{$\nro-RO\t中文\n", "utf-8")
     result = cli("evaluate", labelled, "--groups", "g.tsv", "--plot", "p.png")

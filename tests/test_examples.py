@@ -1,6 +1,7 @@
 """Each example against the real tool, on loopback."""
 
 import base64
+import gzip
 import http.client
 import json
 import os
@@ -13,6 +14,7 @@ import sys
 import threading
 import time
 import zipfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -80,6 +82,24 @@ def test_spark_gives_the_labels_of_one_process(auto, tmp_path):
     assert {row["text"]: row["label"] for row in rows} == dict(
         zip(texts, auto.classify_many(texts).labels, strict=True)
     )
+
+
+@pytest.mark.slow
+def test_datatrove_writes_a_folder_for_each_dialect(auto, tmp_path):
+    pytest.importorskip("datatrove")
+    (tmp_path / "in").mkdir()
+    for name in "ab":
+        (tmp_path / f"in/{name}.jsonl").write_text(
+            "\n".join(json.dumps({"text": t}) for t in TEXTS * 300)
+        )
+    command = [sys.executable, EXAMPLES / "datatrove_step.py", "in", "out"]
+    subprocess.run(command, cwd=tmp_path, check=True, timeout=300)
+    written = Counter(
+        (json.loads(line)["text"], path.parent.name)
+        for path in tmp_path.glob("out/*/*.jsonl.gz")
+        for line in gzip.decompress(path.read_bytes()).splitlines()
+    )
+    assert written == dict.fromkeys(zip(TEXTS, auto.classify_many(TEXTS).labels, strict=True), 600)
 
 
 def test_the_lambda_handler_keeps_to_the_response_quota_and_takes_min_confidence(tmp_path):

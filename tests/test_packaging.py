@@ -62,4 +62,5 @@ def test_a_plain_install_does_the_main_job(built, tmp_path, small_model, source,
     assert run("evaluate", "a.txt").startswith("macro-F1 1.000")
     assert 'pip install "dialect-onnx[train]"' in run("train", "a.txt", "-o", "m")
     assert 'pip install "dialect-onnx[plot]"' in run("evaluate", "a.txt", "--plot", "p.png")
+    assert 'pip install "dialect-onnx[parquet]"' in run("classify", "a.parquet", "--column", "a")
     assert 'pip install "dialect-onnx[xlsx]"' in run("classify", "a.xlsx", "--column", "a")

@@ -163,6 +163,13 @@ def test_a_few_foreign_words_or_none_at_all_get_no_answer(model, text):
     assert model.classify(text).reason == "other-language"
 
 
+@pytest.mark.parametrize(
+    "text", ["El a zis da ieri", "nu e el", "o zi", "سبحان الله", "السلام عليكم", "شكرا"]
+)
+def test_short_texts_of_words_that_other_languages_share_get_an_answer(model, text):
+    assert model.classify(text).label != "und"
+
+
 def test_vowelled_arabic_is_standard(model):
     vowelled = "رَاحَ الْوَلَدُ مَعَ أَخِيهِ يَلْعَبُ"
     plain = "".join(filter(lambda c: not "\u064b" <= c <= "\u0652", vowelled))
@@ -201,3 +208,15 @@ def test_the_reported_cases(model, corpora):
                 assert answer.confidence < case["below"] or answer.label == case.get("unless"), case
             else:
                 assert answer.label in case.get("labels", [case.get("label")]), case
+
+
+def test_a_character_that_stands_for_a_phrase_does_not_swell_a_text(model):
+    assert len(fold_texts(["ﷺ " * 10_000], style=False)[0]) < 1000
+    assert model.classify("ﷺ " * 10_000) == model.classify("ﷺ")
+
+
+@pytest.mark.parametrize(
+    "text", ["Mâine plec la Chișinău cu trenul", "Vremea în Moldova va fi rece"]
+)
+def test_no_single_name_decides(model, text):
+    assert model.classify(text).confidence < 0.9

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from functools import partial
 
 import openpyxl
 import pytest
@@ -11,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialect_onnx import DialectError
-from dialect_onnx.reading import sources
+from dialect_onnx.reading import sources, streams
 from dialect_onnx.reading.labelled import Reader
+from dialect_onnx.reading.lines import Lines
 from dialect_onnx.reading.sources import Source
 
 ROWS = [("o zi, bună", "ro"), ("sînt; aici", "md"), ("încă una", "ro")]
@@ -117,7 +119,12 @@ def test_whatever_a_spreadsheet_writes_reads_back(
     rows = [(text, "x") for text in texts]
     writer = csv.writer(buffer := io.StringIO(), delimiter=separator, quoting=int(quote_all))
     writer.writerows(row[::-1] if flip else row for row in [("text", "label"), *rows])
-    assert read(tmp_path_factory.getbasetemp(), "a.csv", buffer.getvalue()) == rows
+    reading = partial(read, tmp_path_factory.getbasetemp(), "a.csv", buffer.getvalue())
+    assert reading(quotes="yes") == rows
+    try:
+        assert reading() == rows
+    except DialectError as error:  # only where a cell's own lines look like rows
+        assert "--quotes yes" in str(error) and any(separator in text for text in texts)
 
 
 @given(st.binary(max_size=40), st.sampled_from(["a.csv", "a.jsonl", "a.txt", "a.xlsx"]))
@@ -138,8 +145,8 @@ def test_only_lf_crlf_and_cr_end_a_line_wherever_a_chunk_ends(tmp_path_factory, 
     path, content = tmp_path_factory.getbasetemp() / "lines.txt", "".join(pieces).encode()
     path.write_bytes(content)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sources, "_CHUNK", chunk)
-        lines = [line.encode() for block in Source(str(path)).line_blocks() for line in block]
+        patch.setattr(streams, "CHUNK", chunk)
+        lines = [line.encode() for _, line in Lines(Source(str(path)))]
     assert lines == content.splitlines(keepends=True)
 
 
@@ -150,17 +157,16 @@ def test_only_lf_crlf_and_cr_end_a_line_wherever_a_chunk_ends(tmp_path_factory, 
         ("a.csv", "text,label\nشو بدك,x\n".encode("utf-16-le"), "--encoding utf-16-le"),
         ("a.csv", CLEAN.encode("cp1250"), r"line 2: not utf-8.*cp1250"),
         ("a.pdf", b"%PDF-1.4\n1 0 obj", "a PDF"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], r"a\.csv\.gz: Compressed file ended"),
+        (
+            "a.csv.gz",
+            gzip.compress(CLEAN.encode())[:-12],
+            r"a\.csv\.gz, line 4: Compressed file ended",
+        ),
         ("a.csv", "", "no rows"),
         ("a.csv", "foo,bar\na,x\nb,x\n", "'foo', 'bar'.*--column"),
         ("a.csv", "text,kind\na,x\n", "'text', 'kind'.*--label-column"),
         ("a.csv", CLEAN + "one,too,many\n", "line 5: this row has 3 cells"),
-        ("a.csv", CLEAN + '"opens,ro\nb,md\n', "line 5: a quote opens"),
-        (
-            "a.tsv",
-            'text\tlabel\n"a"\tx\n' + "b\tx\n" * 6000 + '"c\tx\nd"\tx\n',
-            "line 6003: a quote",
-        ),
+        ("a.csv", CLEAN + '"opens,ro\nand on\n', "line 5: a quote opens"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": \n', "line 2: not JSON"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"label": "x"}\n', "line 2: .* no 'text'"),
         ("a.txt", "__label__a x\n__label__a __label__b y\n", "line 2: each line needs one"),
@@ -181,6 +187,6 @@ def test_a_compressed_text_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "MAX_TEXT", 1000)
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"a" * 10**7))
     source = Source(str(tmp_path / "a.gz"))
-    for reading in (source.read, lambda: list(source.line_blocks())):
+    for reading in (source.read, lambda: list(Lines(source))):
         with pytest.raises(DialectError, match="over the limit of 1,000"):
             reading()

@@ -140,6 +140,13 @@ def test_a_prior_decides_where_the_text_does_not(label):
     assert fit(*corpus(), with_voter(prior={label: 2})).predict(["qqq"]) == [label]
 
 
+@pytest.mark.parametrize("labels", [("md", "ro"), ("md", "ro", "eg")])
+def test_a_cap_keeps_one_word_from_deciding(labels):
+    free, capped = (fit(*corpus(labels), with_voter(cap=cap)) for cap in (None, 0.1))
+    surest = [its.voters["additive"].predict_proba(["raionului"]).max() for its in (free, capped)]
+    assert surest[1] < 1 / len(labels) + 0.1 < surest[0] - 0.1
+
+
 def test_words_of_the_standard_count_less_against_a_dialect():
     # The first label alone has the first word; the other two have a word each.
     rows = Rows(csr_array(np.eye(3)), np.ones(3), np.arange(3), np.zeros(3), np.full(3, 50))

@@ -7,7 +7,8 @@ from .errors import DialectError
 
 if TYPE_CHECKING:
     from .classifier import Classifier, classify, load
-    from .explanation import Explanation, Span
+    from .parts.explanation import Explanation, Span
+    from .parts.segmentation import Segment
     from .prediction import Prediction, Predictions
 
 __version__ = "0.1.0"
@@ -17,6 +18,7 @@ __all__ = [
     "Explanation",
     "Prediction",
     "Predictions",
+    "Segment",
     "Span",
     "classify",
     "load",
@@ -27,8 +29,9 @@ _MODULES = {
     "Classifier": ".classifier",
     "classify": ".classifier",
     "load": ".classifier",
-    "Explanation": ".explanation",
-    "Span": ".explanation",
+    "Explanation": ".parts.explanation",
+    "Span": ".parts.explanation",
+    "Segment": ".parts.segmentation",
     "Prediction": ".prediction",
     "Predictions": ".prediction",
 }

@@ -24,7 +24,8 @@ from .scoring.scorer import EXCLUDED, Scored, Scorer
 from .texts import as_text, as_texts, check_length, check_many
 
 if TYPE_CHECKING:
-    from .explanation import Explanation
+    from .parts.explanation import Explanation
+    from .parts.segmentation import Segment
 
 _USE_CLASSIFY = "use classify for a single text"
 
@@ -90,7 +91,10 @@ class Classifier:
         min_confidence: float = 0.0,
         guard: bool | None = None,
     ) -> Iterator[Prediction]:
-        """Classify texts lazily, in order and in constant memory."""
+        """Classify texts lazily, in order and in constant memory.
+
+        No answer waits for a text that has not come. For that, an iterator is read in a thread.
+        """
         check_many(texts, _USE_CLASSIFY)
         allowed = self._allowed(only)
         return (
@@ -101,7 +105,7 @@ class Classifier:
 
     def explain(self, text: str | None) -> "Explanation":
         """Classify one text, and weigh each of its words."""
-        from .explanation import Explanation, weigh_words
+        from .parts.explanation import Explanation, weigh_words
 
         text = as_text(text)
         if len(text) > MAX_EXPLAINED:
@@ -109,11 +113,42 @@ class Classifier:
                 f"a text of {len(text):,} characters is over explain's limit of "
                 f"{MAX_EXPLAINED:,}; explain a part of it"
             )
-        prediction, every = self.classify(text), self._scorer
-        scorer = every.scorer_of(text) if isinstance(every, Router) else every
+        prediction, scorer = self.classify(text), self._scorer
+        if isinstance(scorer, Router):
+            scorer = next((its for its, _ in scorer.answering(Batch([text]))), scorer)
         if isinstance(scorer, AdditiveScorer):
             return weigh_words(scorer, text, prediction, self._guard)
         return Explanation(prediction)
+
+    def evidence(
+        self, texts: Iterable[str | None], predictions: Predictions
+    ) -> list[list[tuple[str, float]]]:
+        """For texts and their predictions, each one's strongest words with their weights."""
+        from .parts.evidence import strongest_words
+
+        return strongest_words(self._scorer, as_texts(texts), predictions, self._guard)
+
+    def segment(
+        self, text: str | None, *, only: Iterable[str] | None = None, min_confidence: float = 0.0
+    ) -> "list[Segment]":
+        """Cut a text where its dialect or its language changes. The stretches cover all of it."""
+        return self.segment_many([as_text(text)], only=only, min_confidence=min_confidence)[0]
+
+    def segment_many(
+        self,
+        texts: Iterable[str | None],
+        *,
+        only: Iterable[str] | None = None,
+        min_confidence: float = 0.0,
+    ) -> "list[list[Segment]]":
+        """Segment texts in batches. Each is cut as it would be alone."""
+        from .parts.segmentation import segment_texts
+
+        check_many(texts, "use segment for a single text")
+        classify = partial(
+            self._classify_all, allowed=self._allowed(only), minimum=min_confidence, guard=None
+        )
+        return segment_texts(self._scorer, list(map(check_length, as_texts(texts))), classify)
 
     def _classify_all(
         self, items: Iterable[object], allowed: Array | None, minimum: float, guard: bool | None

@@ -1,5 +1,6 @@
 """Results, and the rule for when there is no answer."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,6 +74,23 @@ class Predictions(Sequence[Prediction]):
         votes = np.where(self._guessed, self._scored.votes.T, NO_VOTE)
         names = (*self._names, UNDETERMINED)
         return {voter: _pick(names, its) for voter, its in zip(self._voters, votes, strict=True)}
+
+    @property
+    def columns(self) -> list[str]:
+        """The label of each column of `scores`."""
+        return list(self._names)
+
+    @cached_property
+    def scores(self) -> Array:
+        """[texts, labels] float64, with 0 for a label that was not a candidate."""
+        return np.where(self._guessed[:, None], self._scored.scores.clip(0), 0.0)
+
+    def totals(self, weights: Array | None = None) -> Counter[tuple[str, str | None]]:
+        """The number of texts, or the sum of their weights, by label and reason."""
+        kinds = [*((name, None) for name in self._names), *((UNDETERMINED, r) for r in _REASONS)]
+        indices = np.where(self._reasons, len(self._names) + self._reasons, self._best)
+        counts, sums = (np.bincount(indices, its, len(kinds)) for its in (None, weights))
+        return Counter({kinds[index]: int(sums[index]) for index in counts.nonzero()[0].tolist()})
 
     def top(self, count: int) -> list[list[tuple[str, float]]]:
         """Each text's best labels and their scores, best first."""

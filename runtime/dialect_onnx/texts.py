@@ -26,7 +26,9 @@ def check_many(texts: object, instead: str) -> None:
 
 
 def as_texts(items: Iterable[object]) -> list[str]:
-    texts = list(items)
+    # A column of pyarrow, polars or pandas gives plain strings fastest when asked for all at once.
+    convert = getattr(items, "to_pylist", None) or getattr(items, "to_list", None)
+    texts = convert() if convert else list(items)
     if set(map(type, texts)) <= {str}:
         return cast(list[str], texts)
     return list(map(as_text, texts))
@@ -36,6 +38,8 @@ def as_text(item: object) -> str:
     """A missing value (None, NaN, pandas' NA) is an empty text."""
     if isinstance(item, str):
         return item
+    if hasattr(item, "as_py"):  # a scalar of pyarrow
+        return as_text(item.as_py())
     is_nan = isinstance(item, float | np.floating) and item != item
     if item is None or is_nan or type(item).__name__ == "NAType":
         return ""

@@ -30,6 +30,9 @@ class Folding(StrEnum):
 
 
 SPACE = ord(" ")
+WHITE = SPACE - 1
+"""White space. Any other gap between words is SPACE."""
+BETWEEN_TEXTS = "   "
 OPENER = 0x7F
 """A word of its own that opens each text. No other character folds to it."""
 VOWELLED = 0x063F
@@ -43,6 +46,7 @@ UNSETTLED = 1
 """The code of a character whose folding depends on its neighbours, or is several characters."""
 DROPPED, VOWEL = 2, 3
 
+_PHRASES, _MOST_PHRASES = "ﷺﷻ", 16  # single characters that stand for up to eighteen
 _NEED_CONTEXT = "<&ºª／＠＄＃．＜＆"
 _STRAY_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u20d0-\u20ff]")
 _HANGUL = range(ord("가"), ord("힣") + 1)
@@ -76,6 +80,8 @@ def fold(texts: Sequence[str], folding: Folding) -> Array:
 def settle(text: str, folding: Folding) -> str:
     """Do all that depends on a character's neighbours."""
     text = blank_markup(text)
+    for ligature in _PHRASES:  # a word counts once, so more of them would only take memory
+        text = text.replace(ligature, chr(0), max(text.count(ligature) - _MOST_PHRASES, 0))
     if folding is Folding.PLAIN:
         text = lookalikes.restore_s_comma(text)
     return lookalikes.restore_latin(caseless(text))
@@ -88,7 +94,7 @@ def caseless(text: str) -> str:
 
 def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array, int]:
     """The codes, where each text's codes start and end, and the lowest code."""
-    joined = "   ".join(["", *texts, ""])
+    joined = BETWEEN_TEXTS.join(["", *texts, ""])
     points = code_points(joined)
     codes, lowest = table.apply(points)
     # A tag may run on from an address, so what is unsettled must outlast the blanking.
@@ -99,7 +105,7 @@ def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array,
         codes[unsettled] = UNSETTLED
     if "$" in joined:
         _blank_name_masks(points, codes)
-    bounds = running_total(lengths_of(texts) + 3) + 1
+    bounds = running_total(lengths_of(texts) + len(BETWEEN_TEXTS)) + 1
     codes[bounds[:-1]] = OPENER
     return codes, bounds, lowest
 
@@ -131,7 +137,7 @@ def _mark_vowelled(codes: Array) -> Array:
 
 def _shorten_repeats(codes: Array) -> Array:
     same = codes[1:] == codes[:-1]
-    same &= codes[1:] != SPACE
+    same &= codes[1:] > SPACE
     thirds = (same[1:] & same[:-1]).nonzero()[0]
     return np.delete(codes, thirds + 2) if len(thirds) else codes
 
@@ -139,6 +145,8 @@ def _shorten_repeats(codes: Array) -> Array:
 def fold_character(character: str, folding: Folding, settled: bool) -> int:
     """A character's code. In text that is not `settled`, that may be UNSETTLED."""
     style = folding is Folding.STYLE
+    if character.isspace():
+        return WHITE
     if INVISIBLE.match(character):
         return VOWEL if ARABIC_VOWEL.match(character) else DROPPED
     folded = character if settled and _is_combining(character) else caseless(character)

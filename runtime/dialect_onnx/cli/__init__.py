@@ -1,7 +1,11 @@
 """The `dialect-onnx` command. Its modules import numpy and onnxruntime only once they run."""
 
 import os
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -16,12 +20,32 @@ from .models import models
 from .train import compare, train
 
 
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """A signal to stop ends the command as Ctrl-C does, so that no draft is left behind."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # One that is ignored, as under nohup, stays so.
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():
+        numbers = []
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
 class _Commands(click.Group):
     """Turns failures into one line and a status."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stderr is None:
+            sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
         try:
-            return super().invoke(ctx)
+            with _unwinding_on_signals():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
         except BrokenPipeError:  # the reader has had enough; nothing more may be flushed to it

@@ -1,37 +1,38 @@
 """`dialect-onnx classify`"""
 
+import json
 import sys
-from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from ..errors import DialectError
 from ..labels import choose_labels
-from ..reading.sources import STDIN, Source, SourceError
+from ..reading.streams import STDIN
+from ..reading.suffixes import Name
 from . import options
-from .messages import Progress, complain, say
-from .output import refuse_to_overwrite, writing
-
-if TYPE_CHECKING:
-    from .formats import Rendered
-
-_FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+from .messages import Progress, say
+from .output import refuse_to_overwrite, replacing
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @options.model
 @click.option("--lines", is_flag=True, help="Each line is a text.")
-@click.option("--column", metavar="NAME", help="Each row of a table is a text, in this column.")
+@options.column("Each row of a table is a text, in this column. doc.text is a nested key.")
 @click.option(
     "--format",
     "chosen_format",
-    type=click.Choice(["text", "jsonl", "tsv", "csv"]),
+    type=click.Choice(["text", "jsonl", "tsv", "csv", "parquet", "xlsx"]),
     help="By default the format that -o names, then a table's own, then text.",
 )
 @click.option("--top", type=click.IntRange(1), metavar="K", help="Add the K best labels.")
+@click.option("--explain", is_flag=True, help="Add each text's strongest words.")
+@click.option(
+    "--segments", is_flag=True, help="Add the stretches of a mixed text, and each label's share."
+)
 @click.option(
     "--only",
     metavar="A,B",
@@ -53,13 +54,25 @@ _FORMAT_OF = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl
 )
 @options.no_guard
 @click.option("--raw", is_flag=True, help="In CSV and TSV, put no apostrophe before formulas.")
+@click.option(
+    "--prefix", default="", metavar="TEXT", help="Put this before the added columns' names."
+)
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes.")
 @options.encoding
+@options.settling
+@click.option("--skip-bad", is_flag=True, help="Report each row that cannot be read, and go on.")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
-    help="Write to this file, which appears only when it is complete.",
+    metavar="FILE|DIR/",
+    help="Write to this file, or one file for each input. A file appears only when it is complete.",
+)
+@click.option("--split", is_flag=True, help="With -o DIR/, make a folder for each label.")
+@click.option("--resume", is_flag=True, help="With -o DIR/, skip the inputs that are finished.")
+@click.option(
+    "--summary",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Write the rows and characters of each label and reason, as JSON.",
 )
 def classify(
     files: tuple[str, ...],
@@ -68,14 +81,22 @@ def classify(
     column: str | None,
     chosen_format: str | None,
     top: int | None,
+    explain: bool,
+    segments: bool,
     only: list[str] | None,
     min_confidence: float,
     keep: list[str] | None,
     no_guard: bool,
     raw: bool,
+    prefix: str,
     jobs: int,
     encoding: str,
-    output: Path | None,
+    skip_bad: bool,
+    output: str | None,
+    split: bool,
+    resume: bool,
+    summary: Path | None,
+    **settled: Any,
 ) -> None:
     """Label files, lines or the rows of a table.
 
@@ -84,48 +105,80 @@ def classify(
 
     \b
       dialect-onnx classify article.txt
-      dialect-onnx classify survey.csv --column comment -o labelled.csv
+      dialect-onnx classify survey.csv --column comment -o labelled.xlsx
+      dialect-onnx classify shards/ --column text --split -o by-dialect/ --summary counts.json
       zcat crawl.gz | dialect-onnx classify --lines --keep ro-MD > moldova.txt
     """
     from ..classifier import load
     from ..prediction import UNDETERMINED
-    from .formats import Layout
-    from .jobs import Job, run
-    from .units import expand, read_units
+    from ..reading.blocks import Keys, Settled
+    from .corpus import plan
+    from .corpus.answers import Questions
+    from .corpus.delivery import Delivery
+    from .corpus.destinations import Folder, OneOutput
+    from .corpus.formats import Layout
+    from .corpus.jobs import Job, run
+    from .corpus.units import Inputs
 
+    output = None if output == STDIN else output
+    path, to_folder = Path(output) if output else None, plan.is_folder(output)
     if lines and column is not None:
         raise click.UsageError("give --lines or --column, not both")
     if min_confidence != min_confidence:
         raise click.UsageError("--min-confidence must be a number from 0 to 1")
-    output = None if output == Path(STDIN) else output
-    if output and output.suffix.lower() in (".xlsx", ".gz"):
-        raise click.UsageError(f"{output.suffix} cannot be written; use .csv, .tsv or .jsonl")
-    names, errors = expand(files or (STDIN,))
-    refuse_to_overwrite(output, names)
-    suffix = Source(names[0]).suffix if names else ""
-    if suffix in _FORMAT_OF and not lines and column is None:
-        say(f"Note: {names[0]} is read as one text; --column NAME labels each row.")
+    if (split or resume) and not to_folder:
+        raise click.UsageError("--split and --resume need -o with a folder, such as -o out/")
+    if summary and path and summary.resolve() == path.resolve():
+        raise click.UsageError("--summary and -o name the same file")
+    found, errors = plan.expand(files or (STDIN,), path.resolve() if path and to_folder else None)
+    names = [name for name, _ in found]
+    first = next(iter(names), "")
+    passes_lines = lines and bool(keep or split) and not (explain or segments)
+    format = plan.choose_format(chosen_format, output, first, column is not None, passes_lines)
+    if Name.of(first).format and not lines and column is None:
+        say(f"Note: {first} is read as one text; --column NAME labels each row.")
 
     classifier = load(model, guard=not no_guard)
     labels = [*classifier.labels, UNDETERMINED]
     only, keep = _labels(only, labels[:-1], "--only"), _labels(keep, labels, "--keep")
+    questions = Questions(classifier, only, min_confidence, top, segments, explain)
+    on_terminal = not path and sys.stdout is not None and sys.stdout.isatty()
+    widths = max(map(len, labels)), max(map(len, names)) if len(names) > 1 else 0
+    layout = Layout(format, keep, split, raw, prefix, on_terminal, *widths)
+    added = [prefix + name for name in questions.names()] if format in (None, "jsonl") else []
+    keys = Keys(fixed=format not in (None, "jsonl", "text"), added=added)
+    inputs = Inputs(encoding, lines, column, Settled(**settled), keys, skip_bad, to_folder)
 
-    if not chosen_format and lines and keep:
-        chosen_format = "lines"
-    chosen_format = chosen_format or _FORMAT_OF.get(output.suffix.lower() if output else "")
-    if not chosen_format and column is not None and (output or not sys.stdout.isatty()):
-        chosen_format = _FORMAT_OF.get(suffix, "csv")
-    source_width = max(map(len, names)) if len(names) > 1 else 0
-    layout = Layout(chosen_format or "text", top, keep, raw, max(map(len, labels)), source_width)
-
-    units = read_units(names, encoding, lines, column)
-    results = run(Job(classifier, layout, only, min_confidence), units, jobs)
-    with writing(output, encoding if layout.format == "lines" else "utf-8") as write:
-        done = _write(results, write, errors, to_file=output is not None)
-        # Results of whole files are worth having. A part of one file would pass for all of it.
-        if errors and output and (not done or any(error.source in done for error in errors)):
-            raise DialectError(f"{output} was not written")
-    if errors:
+    refuse_to_overwrite([path, summary], names)
+    with ExitStack() as stack:
+        summary_file = stack.enter_context(replacing(summary)) if summary else None
+        destination: Folder | OneOutput
+        if path and to_folder:
+            destination = Folder(
+                path, plan.output_names(found, format), labels if split else None, encoding
+            )
+            refuse_to_overwrite((its for name in names for its in destination.targets(name)), names)
+            path.mkdir(parents=True, exist_ok=True)
+            names = [name for name in names if not (resume and destination.is_finished(name))]
+        else:
+            destination = OneOutput(path, encoding)
+        stack.callback(destination.discard)
+        delivery = Delivery(destination)
+        for error in errors:
+            delivery.fail(error)
+        results = stack.enter_context(
+            closing(run(Job(questions, layout), inputs.read(names), jobs))
+        )
+        delivery.take(results, stack.enter_context(Progress(not on_terminal)))
+        destination.close()
+        if summary_file:
+            counts = delivery.summary() | {"resumed": len(found) - len(names)}
+            summary_file.write(json.dumps(counts, indent=1).encode() + b"\n")
+    if len(names) < len(found):
+        say(f"Skipped {len(found) - len(names):,} inputs that were finished.")
+    if delivery.bad_rows:
+        say(f"Skipped {delivery.bad_rows:,} bad rows.")
+    if delivery.failed:
         sys.exit(1)
 
 
@@ -134,34 +187,3 @@ def _labels(names: list[str] | None, labels: list[str], option: str) -> list[str
         return names and choose_labels(names, labels)
     except DialectError as error:
         raise click.BadParameter(str(error), param_hint=option) from None
-
-
-def _write(
-    results: "Iterable[Rendered | SourceError]",
-    write: Callable[[str], None],
-    errors: list[SourceError],
-    to_file: bool,
-) -> set[str]:
-    """Write results and report failures, which are added to `errors`. Returns the sources done."""
-    for error in errors:
-        complain(str(error))
-    header, rows, done = None, 0, set()
-    with Progress(to_file or not sys.stdout.isatty()) as progress:
-        for result in results:
-            if not isinstance(result, SourceError) and header not in (None, result.header):
-                cause = "its columns differ from those written so far; use --format jsonl"
-                result = SourceError(f"{result.source}: {cause}", result.source)
-            if isinstance(result, SourceError):
-                if str(result) not in map(str, errors[-1:]):
-                    complain(str(result))
-                    errors.append(result)
-                continue
-            if header is None:
-                header = result.header
-                # Excel reads UTF-8 only after a BOM, so a file from there gets it back.
-                write("\ufeff" * bool(header and to_file and result.has_bom) + header)
-            write(result.body)
-            done.add(result.source)
-            rows += result.rows
-            progress(f"{rows:,} texts")
-    return done

@@ -52,7 +52,7 @@ def evaluate(
             raise click.BadParameter(
                 f"end it with one of {', '.join(FORMATS)}", param_hint="--plot"
             )
-        refuse_to_overwrite(plot, data)
+        refuse_to_overwrite([plot], data)
     classifier = load(model, guard=not no_guard)
     grouping = read_groups(Source(groups, reading["encoding"])) if groups else None
     with Progress() as progress:
@@ -64,6 +64,8 @@ def evaluate(
     if report["skipped"]:
         unknown = ", ".join(f"{label!r} ({n:,})" for label, n in report["unknown_labels"].items())
         say(f"Left out {report['skipped']:,} rows whose label the model lacks: {unknown}.")
+    if unused := report["unused_groups"]:
+        say(f"--groups names labels that neither the data nor the model has: {', '.join(unused)}.")
     show(json.dumps(report, ensure_ascii=False) if as_json else _for_people(report))
     if plot:
         with replacing(plot) as file:

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..reading.sources import STDIN, Source
+from ..reading.sources import Source
+from ..reading.streams import STDIN
+from ..reading.suffixes import Name
 from ..reports.terminal import aligned, printable
 from . import options
+from .messages import say
 from .output import show
 
 if TYPE_CHECKING:
-    from ..explanation import Explanation
+    from ..parts.explanation import Explanation
 
 _LISTED = 12
 
@@ -34,6 +37,10 @@ def explain(file: str, model: list[str], as_json: bool, no_guard: bool, encoding
     """
     from ..classifier import load
 
+    if Name.of(file).format:
+        say(
+            f"Note: {file} is read as one text; classify --column NAME --explain explains each row."
+        )
     classifier = load(model, guard=not no_guard)
     text = Source(file, encoding).read()
     explanation = classifier.explain(text)

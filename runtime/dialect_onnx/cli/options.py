@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+Command = Callable[..., None]
+
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
     try:
@@ -54,10 +56,42 @@ seed = click.option(
 )
 
 
-def labelled(command: Callable[..., None]) -> Callable[..., None]:
-    """The options of a `Reader`, which a command takes as `**reading`."""
-    column = click.option("--column", metavar="NAME", help="The column of texts, or its number.")
-    labels = click.option(
-        "--label-column", metavar="NAME", help="The column of labels, or its number."
+def _once(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
+    if len(values) > 1:
+        raise click.BadParameter(f"it is given {len(values)} times, and one column is read")
+    return values[0] if values else None
+
+
+def column(description: str, name: str = "--column") -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, callback=_once, metavar="NAME", help=description)
+
+
+def _separator(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+    separator = "\t" if value in ("tab", "\\t") else value
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise click.BadParameter("give one character, or tab")
+    return separator
+
+
+def settling(command: Command) -> Command:
+    """The options of `Settled`, for a table that can be read in two ways."""
+    separator = click.option(
+        "--separator",
+        metavar="C",
+        callback=_separator,
+        help="What separates cells: one character, or tab.",
     )
-    return column(labels(encoding(command)))
+    quotes = click.option(
+        "--quotes",
+        type=click.Choice(["yes", "no"]),
+        help="Whether quotes enclose cells, or are only text.",
+    )
+    sheet = click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
+    return separator(quotes(sheet(command)))
+
+
+def labelled(command: Command) -> Command:
+    """The options of a `Reader`, which a command takes as `**reading`."""
+    texts = column("The column of texts, or its number.")
+    labels = column("The column of labels, or its number.", "--label-column")
+    return texts(labels(encoding(settling(command))))

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,61 +14,101 @@ from ..errors import DialectError
 from ..reports.terminal import printable
 
 
-@contextmanager
-def writing(path: Path | None, encoding: str = "utf-8") -> Iterator[Callable[[str], None]]:
-    """Yield a function that writes and flushes. The locale has no say in the encoding."""
-    encode = codecs.getincrementalencoder(encoding)("backslashreplace").encode
-    with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
-        on_terminal = stream.isatty()
+def standard_output() -> IO[bytes]:
+    if sys.stdout is None:
+        raise DialectError("standard output is closed")
+    return sys.stdout.buffer
 
-        def write(text: str) -> None:
-            try:
-                stream.write(printable(text, lines=True).encode() if on_terminal else encode(text))
+
+def text_writer(
+    stream: IO[bytes], encoding: str = "utf-8", is_safe: bool = False, flush: bool = True
+) -> Callable[[str], None]:
+    """The locale has no say in the encoding. A terminal gets no control characters."""
+    on_terminal = stream.isatty()
+    encode = codecs.getincrementalencoder("utf-8" if on_terminal else encoding)("backslashreplace")
+
+    def write(text: str) -> None:
+        try:
+            stream.write(
+                encode.encode(printable(text, lines=True) if on_terminal and not is_safe else text)
+            )
+            if flush:
                 stream.flush()
-            except OSError as error:
-                if error.errno == errno.EINVAL and not path:  # a closed pipe, as Windows says it
-                    raise BrokenPipeError from None
-                raise
+        except OSError as error:
+            if error.errno == errno.EINVAL and flush:  # a closed pipe, as Windows says it
+                raise BrokenPipeError from None
+            raise
 
-        yield write
+    return write
 
 
 def show(text: str) -> None:
-    with writing(None) as write:
-        write(text + "\n")
+    text_writer(standard_output())(text + "\n")
+
+
+class Draft:
+    """A hidden file that takes the place of `path` once it is complete."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._target = path, path.resolve()
+        self._draft: Path | None = None
+        with self._explained():
+            # A device or a pipe cannot be replaced, and the file behind /dev/stdout is not ours to.
+            if path.exists() and (not path.is_file() or _identity(path) in map(_identity, (1, 2))):
+                self.stream: IO[bytes] = path.open("ab", buffering=0)
+                return
+            self._draft = self._target.with_name(f".{self._target.name}.{os.urandom(4).hex()}.part")
+            self.stream = self._draft.open("xb")
+            if self._target.exists():
+                shutil.copymode(self._target, self._draft)
+
+    def publish(self) -> None:
+        with self._explained():
+            self.stream.close()
+            if self._draft:
+                self._draft.replace(self._target)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.stream.close()
+        with suppress(OSError):
+            if self._draft:
+                self._draft.unlink()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise DialectError(f"{self._path} cannot be written: {error.strerror}") from None
+
+
+def draft_target(draft: Path) -> Path:
+    """The file that a draft was to become."""
+    return draft.with_name(draft.name[1:].rsplit(".", 2)[0] or draft.name)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    # A device or a pipe cannot be replaced, and the file behind /dev/stdout is not ours to.
-    if path.exists() and (not path.is_file() or _is_among(path, [1, 2])):
-        with path.open("ab") as stream:
-            yield stream
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    draft = Draft(path)
     try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield stream
-        draft.replace(target)
-    except OSError as error:
-        raise DialectError(f"{path} cannot be written: {error.strerror}") from None
+        yield draft.stream
+        draft.publish()
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        draft.discard()
 
 
-def refuse_to_overwrite(path: Path | None, inputs: Iterable[str]) -> None:
-    if path and path.is_file() and _is_among(path, [0 if name == "-" else name for name in inputs]):
-        raise DialectError(f"{path} is also an input; write to another file")
+def refuse_to_overwrite(paths: Iterable[Path | None], inputs: Iterable[str]) -> None:
+    """Through whatever links."""
+    if existing := [path for path in paths if path and path.is_file()]:
+        read = {_identity(0 if name == "-" else name) for name in inputs}
+        for path in existing:
+            if _identity(path) in read:
+                raise DialectError(f"{path} is also an input; write to another file")
 
 
-def _is_among(path: Path, files: Iterable[str | int]) -> bool:
-    """Whether `path` is one of some names or descriptors, through whatever links."""
-    for file in files:
-        with suppress(OSError, ValueError):
-            if os.path.samestat(os.stat(file), path.stat()):  # noqa: PTH116
-                return True
-    return False
+def _identity(file: Path | str | int) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        status = os.stat(file)  # noqa: PTH116
+        return status.st_dev, status.st_ino
+    return None

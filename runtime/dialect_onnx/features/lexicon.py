@@ -104,8 +104,8 @@ class Lexicon:
     def tables(self) -> dict[str, Array]:
         return self.words.tables("words") | self.ngrams.tables("ngrams")
 
-    def find(self, words: Words) -> Found:
-        indices = np.arange(len(words.keys)) if self.repeats else words.last_uses()
+    def find(self, words: Words, repeats: bool = False) -> Found:
+        indices = np.arange(len(words.keys)) if repeats or self.repeats else words.last_uses()
         keys = np.empty((2, len(indices)), np.uint64)
         words.keys.take(indices, out=keys[0], mode="clip")
         np.multiply(keys[0], PAIR, out=keys[1])

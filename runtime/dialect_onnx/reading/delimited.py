@@ -1,141 +1,164 @@
-"""CSV and TSV: one rule picks the separator and the quoting, and the `csv` module splits.
+"""CSV and TSV. The header's line gives the separator, and each row is then read by its own lines.
 
-Each separator is tried on the start of the file, with quotes and without. The best reading has a
-header with the wanted columns, then the most rows as wide as that header, then the most rows: so a
-quote that never closes cannot swallow its neighbours. If both read alike, quotes are honoured,
-except in a TSV whose start has no quoted cell.
+A row is read as the `csv` module reads it. Where that fails on a line that has the right number of
+separators, its quotes are taken as text, as they are meant in files that quote nothing.
 """
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from ..limits import MAX_TEXT
-from .columns import Column, header_marks
+from .blocks import Block, Row, Settled, block_of, indices_of, is_filled
+from .columns import Column, find_header
+from .lines import Line, Lines
 from .sources import Source
 
-HEADER_WITHIN = 30
-"""The header is among this many first rows. Rows above it are a title."""
-
-Row = tuple[int, list[Any]]
-"""A row's first line, and its cells."""
-
-_SAMPLE_LINES = 5000
+SEPARATORS = ("\t", ",", ";")
+_NO_SEPARATOR = "\udffe"  # in a table of one column, a comma is text
+_LEFT_OPEN = re.compile('(?:^|[,;])"[^"]*$')
+_LONGEST_NAME = 6  # lines
+_QUOTED = re.compile('"[^"]*"')
 
 
-class _Merit(NamedTuple):
-    """What speaks for a reading, the weightiest first."""
-
-    named_columns: int = -1
-    splits: bool = False
-    every_row_fits: bool = False
-    share_fitting: float = 0.0
-    width: int = 0
-    rows_fitting: int = 0
-    """Late, because counting rows favours tearing up a quoted cell that has line breaks."""
-    quotes_as_usual: bool = False
-
-
-@dataclass(frozen=True)
-class _Reading:
-    separator: str
-    quoted: bool
-
-    def reader(self, lines: Iterable[str]) -> Any:
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        return csv.reader(lines, delimiter=self.separator, quoting=quoting, strict=True)
-
-    def merit(self, sample: list[str], columns: Sequence[Column]) -> _Merit:
-        rows: list[list[str]] = []
-        broken, reader = False, self.reader(sample)
-        try:
-            rows.extend(row for row in reader if "".join(row).strip())
-        except csv.Error:
-            # A sample may end inside a cell. A file that does has a quote that never closes.
-            broken = reader.line_num < len(sample)
-        start, marks = find_header(rows, columns)
-        rows = rows[start:]
-        if not rows:
-            return _Merit()
-        width = len(rows[0])
-        fitting = sum(len(row) == width for row in rows)
-        return _Merit(
-            named_columns=marks,
-            splits=width > 1 or marks > 0,
-            every_row_fits=fitting == len(rows) and not broken,
-            share_fitting=fitting / len(rows),
-            width=width,
-            rows_fitting=fitting if width > 1 else 0,
-            quotes_as_usual=self.quoted == (self.separator != "\t" or _has_quoted_cell(sample)),
-        )
-
-
-def find_header(rows: Sequence[Sequence[Any]], columns: Sequence[Column]) -> tuple[int, int]:
-    """The first row that names the most of the wanted columns, and how many it names."""
-    first = [[str(cell) for cell in row] for row in rows[:HEADER_WITHIN]]
-    marks = [header_marks(row, columns) for row in first]
-    filled = [sum(map(bool, row)) for row in first]
-    if first and all(column.number is not None for column in columns):
-        # Nothing was named, so a usual name further down is only a cell's value.
-        marks = [mark * (row == filled.index(max(filled))) for row, mark in enumerate(marks)]
-    if not (best := max(marks, default=0)):
-        return 0, 0
-    rows_naming = [row for row, mark in enumerate(marks) if mark == best]
-    # A title may be the column's very name. It stands alone in its row's first cell.
-    return min(rows_naming, key=lambda row: filled[row] == 1 and bool(first[row][0])), best
-
-
-def delimited_rows(
-    source: Source,
-    start: list[str],
-    blocks: Iterator[list[str]],
-    columns: Sequence[Column],
-) -> Iterator[list[Row]]:
-    """Rows in blocks, each yielded before any wait for more input."""
+def delimited_blocks(
+    source: Source, lines: Lines, columns: Sequence[Column], settled: Settled
+) -> Iterator[Block]:
     csv.field_size_limit(MAX_TEXT)
-    readings = [_Reading(s, quoted) for s in "\t,;" for quoted in (False, True)]
-    if source.suffix != ".tsv":
-        readings.sort(key=lambda reading: reading.separator == "\t")
-    reading = max(readings, key=lambda reading: reading.merit(start[:_SAMPLE_LINES], columns))
-    arrived = 0
+    top: list[tuple[list[Line], str]] = []  # the lines and the separator of each first row
 
-    def lines() -> Iterator[list[str]]:
-        nonlocal arrived
-        for block in chain([start], blocks):
-            arrived += len(block)
-            yield block
+    def row_at(position: int) -> list[str] | None:
+        while len(top) <= position:
+            if not (its := _next_top_row(lines, sum(len(row) for row, _ in top))):
+                return None
+            whole = its[0][0], "".join(text for _, text in its)
+            top.append((its, settled.separator or _separator_of(source, whole, columns)))
+        its, separator = top[position]
+        return _cells_of("".join(text for _, text in its), separator, settled)
 
-    reader, rows, line, due = reading.reader(chain.from_iterable(lines())), [], 1, len(start)
-    try:
-        for cells in reader:
-            if reader.line_num > line and _swallows_rows(cells, reading.separator):
-                raise csv.Error("the quoted cell holds whole rows")
-            rows.append((line, cells))
-            line = reader.line_num + 1
-            due = due or arrived
-            if reader.line_num >= due:
-                yield rows
-                rows, due = [], 0
-    except csv.Error as error:
-        raise source.error(
-            f"a quote opens here and does not close where its cell ends ({error}), although the "
-            'file starts with quoted cells; put the cell in quotes and double each " inside it',
-            line,
-        ) from None
+    header = find_header(row_at, columns)
+    (its, separator), names = top[header.position], header.names
+    while lines.arrived and lines.arrived[0][0] < (its[0][0] if header.is_data else its[-1][0] + 1):
+        next(lines)
+    # Whoever quotes the header quotes as a rule.
+    quotes = settled.quotes or ("yes" if its[0][1].startswith('"') and not header.is_data else None)
+    reader = _Reader(source, lines, separator, len(names), quotes)
+    indices = indices_of(source, header, columns)
+    format = "tsv" if separator == "\t" or (source.format == "tsv" and len(names) == 1) else "csv"
+    for rows in lines.in_blocks(map(reader.row, lines)):
+        block = block_of(format, names, indices, rows)
+        yield replace(block, separator=separator if separator == ";" else ",")
 
 
-def _has_quoted_cell(lines: list[str]) -> bool:
-    return any(line.startswith('"') or '\t"' in line for line in lines)
+def _next_top_row(lines: Lines, after: int) -> list[Line]:
+    """The lines of a row that may be the header. A name may be wrapped over a few."""
+    first = lines.peek(after + 1)[after:]
+    if (
+        first
+        and "\t" not in first[0][1]
+        and _LEFT_OPEN.search(first[0][1])
+        and first[0][1].count('"') % 2
+    ):
+        for count in range(2, _LONGEST_NAME + 1):
+            its = lines.peek(after + count)[after:]
+            if not sum(text.count('"') for _, text in its) % 2:
+                return its
+    return first
 
 
-def _swallows_rows(cells: list[str], separator: str) -> bool:
-    """Whether a TSV row that spans lines is as good a reading when each line is a row."""
-    lines = re.split("\r\n?|\n", separator.join(cells))
-    return (
-        separator == "\t"
-        and len(cells) > 1
-        and all(line.count("\t") == len(cells) - 1 for line in lines)
-    )
+def _separator_of(source: Source, line: Line, columns: Sequence[Column]) -> str:
+    """The one that makes the line name the columns. Failing that, the only one that it has."""
+    bare = _QUOTED.sub("", line[1])
+    present = [separator for separator in SEPARATORS if separator in bare]
+    is_numbered = all(column.number is not None for column in columns)
+    for separator in sorted(present, key=lambda its: (its != "\t", -bare.count(its))):
+        cells = _cells_of(line[1], separator, Settled())
+        if separator == "\t" or any(column.is_named_in(cells) for column in columns):
+            return separator
+    if source.format == "tsv" and is_numbered:
+        return _NO_SEPARATOR
+    # In prose, a space follows each comma and semicolon.
+    tight = [its for its in present if re.search(f"{its}(?! )", bare)] or present
+    if is_numbered and len(tight) > 1:
+        raise source.error("both commas and semicolons could be meant; give --separator", line[0])
+    return max(tight, key=bare.count, default=_NO_SEPARATOR)
+
+
+def _cells_of(text: str, separator: str, settled: Settled) -> list[str]:
+    """One line's cells, for finding the header."""
+    if settled.quotes != "no":
+        with suppress(csv.Error):
+            return next(csv.reader([text], delimiter=separator, strict=True))
+    return text.rstrip("\r\n").split(separator)
+
+
+@dataclass
+class _Reader:
+    source: Source
+    lines: Lines
+    separator: str
+    width: int
+    quotes: str | None
+
+    def row(self, line: Line) -> Row | None:
+        """None for a blank line or a bad row."""
+        number, text = line
+        cells = text.rstrip("\r\n").split(self.separator)
+        if '"' in text and self.quotes != "no":
+            try:
+                cells = self._quoted(line, cells)
+            except csv.Error as error:
+                self.source.bad_row(str(error), number)
+                return None
+        if len(cells) == self.width:
+            return number, cells
+        if len(cells) == 1 and not is_filled(cells):
+            return None
+        # Only empty cells may be missing from a blank row, or be left over at the end of any.
+        if is_filled(cells[self.width :] if len(cells) > self.width else cells):
+            self.source.bad_row(
+                f"this row has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has "
+                f"{self.width}; look for a stray separator, line break or quote, or give --quotes",
+                number,
+            )
+            return None
+        return number, (cells + [""] * self.width)[: self.width]
+
+    def _quoted(self, first: Line, plain: list[str]) -> list[str]:
+        may_be_text = not self.quotes and len(plain) == self.width
+        further: list[Line] = []
+
+        def its_lines() -> Iterator[str]:
+            yield first[1]
+            for line in self.lines:
+                further.append(line)
+                # Tabs are never text, so a row that follows shows that the quote opened nothing.
+                if may_be_text and self.separator == "\t" and self._is_a_row(further[0][1]):
+                    return
+                yield line[1]
+
+        try:
+            cells = next(csv.reader(its_lines(), delimiter=self.separator, strict=True))
+        except csv.Error:
+            self.lines.put_back(further)
+            if may_be_text and (not further or self._is_a_row(further[0][1])):
+                return plain
+            raise csv.Error(
+                'a quote opens here and does not close where its cell ends; double each " inside '
+                "a quoted cell, or give --quotes no if the file quotes nothing"
+            ) from None
+        if may_be_text and not further and len(cells) != self.width:
+            return plain
+        if may_be_text and further and all(self._is_a_row(t) for _, t in further if t.strip()):
+            self.lines.put_back(further)
+            raise csv.Error(
+                f"a quote opens here and closes on line {further[-1][0]}, but these lines also "
+                "read as rows; give --quotes yes for one cell, or --quotes no for rows"
+            )
+        return cells
+
+    def _is_a_row(self, text: str) -> bool:
+        prose = 0 if self.separator == "\t" else text.count(f"{self.separator} ")
+        return text.count(self.separator) - prose == self.width - 1

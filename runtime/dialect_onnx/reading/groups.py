@@ -12,7 +12,9 @@ from .tables import read_table
 def read_groups(source: Source) -> dict[str, str]:
     """A table of a label and its group, or JSON of `{label: group}` or `{group: [labels]}`."""
     groups: dict[str, str] = {}
-    for label, group in _json_pairs(source) if source.suffix == ".json" else _table_pairs(source):
+    for label, group in (
+        _json_pairs(source) if source.name.lower().endswith(".json") else _table_pairs(source)
+    ):
         if not label.strip():
             continue
         if not group.strip() or groups.setdefault(label_key(label), group.strip()) != group.strip():

@@ -7,13 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Literal
 
 from ..errors import DialectError
-from .columns import label_column, text_column
-from .sources import STDIN, Source, files_in, is_hidden
-from .tables import TABLE_SUFFIXES, read_table
+from .blocks import Block, Settled
+from .columns import NoHeaderError, label_column, text_column
+from .lines import Lines
+from .sources import Source, SourceError, files_in, is_hidden
+from .streams import STDIN
+from .tables import read_table
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+_MISSING_IN_R = "NA"
+_AS_MISSING = "the label NA, which R writes for none (for Namibia, write na or NAM)"
 _MOROCO_LABELS = {"1": "ro-MD", "2": "ro-RO"}
 
 
@@ -32,12 +38,19 @@ class Reader:
     encoding: str = "utf-8"
     column: str | None = None
     label_column: str | None = None
+    separator: str | None = None
+    quotes: Literal["yes", "no"] | None = None
+    sheet: str | None = None
 
     def read(self, names: Sequence[str], testing: bool = False) -> Labelled:
         """Of MOROCO's folder, `testing` reads `test/`; otherwise the other splits are read."""
         data = Labelled()
-        for text, label in chain.from_iterable(self._pairs(name, testing) for name in names):
-            if label.strip():
+        for text, label in chain.from_iterable(
+            self._pairs(name, testing, data.dropped) for name in names
+        ):
+            if label.strip() == _MISSING_IN_R:
+                data.dropped[_AS_MISSING] += 1
+            elif label.strip():
                 data.texts.append(text)
                 data.labels.append(label)
             elif text.strip():
@@ -47,9 +60,10 @@ class Reader:
         data.labels = respell(data.labels)
         return data
 
-    def _pairs(self, name: str, testing: bool) -> Iterator[tuple[str, str]]:
+    def _pairs(self, name: str, testing: bool, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
         if name == STDIN or not Path(name).is_dir():
-            yield from self._file(Source(name, self.encoding))
+            yield from self._file(source := Source(name, self.encoding))
+            dropped += source.left_out
         elif splits := moroco_splits(name):
             for split in splits:
                 if len(splits) == 1 or (split.name == "test") == testing:
@@ -58,17 +72,37 @@ class Reader:
             yield from self._folders(Path(name))
 
     def _file(self, source: Source) -> Iterator[tuple[str, str]]:
-        blocks = None
-        if source.suffix not in TABLE_SUFFIXES:
-            rest = source.line_blocks()
-            start = next(rest, [])
-            blocks = chain([start], rest)
-            if _FASTTEXT_LABEL.search(next((line for line in start if line.strip()), "")):
-                yield from _fasttext(source, chain.from_iterable(blocks))
-                return
+        lines = Lines(source)
+        if not source.format and any(_FASTTEXT_LABEL.search(text) for _, text in lines.peek(1)):
+            yield from _fasttext(source, lines)
+            return
         columns = [text_column(self.column), label_column(self.label_column)]
-        for block in read_table(source, columns, blocks):
-            yield from zip(block.picked[0], block.picked[1], strict=True)
+        try:
+            yield from _pairs_of(read_table(source, columns, self._settled, lines=lines))
+        except SourceError as error:
+            cause = error.__cause__
+            is_pair = isinstance(cause, NoHeaderError) and len(cause.names) == 2
+            if (
+                not is_pair
+                or self.column
+                or self.label_column
+                or not (pairs := self._unnamed(source, lines))
+            ):
+                raise
+            yield from pairs
+
+    def _unnamed(self, source: Source, lines: Lines) -> list[tuple[str, str]]:
+        """Two columns with no header: the labels are those whose first value comes up again."""
+        columns = [text_column("1"), label_column("2")]
+        pairs = list(_pairs_of(read_table(source, columns, self._settled, lines=lines)))
+        first, second = ([label_key(pair[side]) for pair in pairs] for side in (0, 1))
+        if len(set(first)) < len(set(second)):
+            pairs, second = [(text, label) for label, text in pairs], first
+        return pairs if second.count(second[0]) > 1 else []
+
+    @property
+    def _settled(self) -> Settled:
+        return Settled(self.separator, self.quotes, self.sheet)
 
     def _folders(self, folder: Path) -> Iterator[tuple[str, str]]:
         labels = [p for p in sorted(folder.iterdir()) if p.is_dir() and not is_hidden(p.name)]
@@ -117,8 +151,13 @@ def respell(labels: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:
     return [respelled[label] for label in labels]
 
 
-def _fasttext(source: Source, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(lines, 1):
+def _pairs_of(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
+    for block in blocks:
+        yield from zip(block.picked[0], block.picked[1], strict=True)
+
+
+def _fasttext(source: Source, lines: Lines) -> Iterator[tuple[str, str]]:
+    for number, line in lines:
         labels = _FASTTEXT_LABEL.findall(line)
         if len(labels) == 1:
             yield _FASTTEXT_LABEL.sub("", line).strip(), labels[0]
@@ -127,7 +166,7 @@ def _fasttext(source: Source, lines: Iterable[str]) -> Iterator[tuple[str, str]]
 
 
 def _keyed_lines(source: Source) -> Iterator[tuple[int, str, str]]:
-    for number, line in enumerate(chain.from_iterable(source.line_blocks()), 1):
+    for number, line in Lines(source):
         if line.strip():
             key, _, value = line.rstrip("\r\n").partition("\t")
             yield number, key, value

@@ -1,23 +1,30 @@
-"""Files, folders, standard input and gzip, as text."""
+"""Files, folders and standard input, as text."""
 
 import codecs
-import gzip
 import io
 import re
-import sys
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from ..errors import DialectError
 from ..limits import MAX_TEXT
+from .streams import STDIN, read_chunks
+from .suffixes import Name
 
-STDIN = "-"
-_CHUNK = 2**18
 _BINARY = re.compile("[\x00-\x06]")
+_OTHER_FORMATS = {
+    "%PDF-": "a PDF, not text; extract its text first, as with pdftotext",
+    "PK\x03\x04": "a spreadsheet, document or zip archive, not text; "
+    "for .xlsx name the column with --column, and save anything else as UTF-8 text",
+    "PAR1\x15": "Parquet, not text; give a file that ends in .parquet, and its --column",
+}
+
+# Decoding goes on past bad bytes and leaves this mark, which no encoding decodes to.
+_BAD_BYTES, _MARK_THEM = "\udfff", "dialect-onnx-mark"
+codecs.register_error(_MARK_THEM, lambda error: (_BAD_BYTES, getattr(error, "end", 0)))
 
 
 class SourceError(DialectError):
@@ -34,116 +41,93 @@ class Source:
 
     name: str
     encoding: str = "utf-8"
+    on_bad_row: Callable[[SourceError], None] | None = None
+    """Is told of each row that cannot be read. Without it, such a row ends the reading."""
     has_bom: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)
+    """The number of rows that reading passed over, by the reason."""
 
     @property
-    def suffix(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+    def format(self) -> str | None:
+        return Name.of(self.name).format
 
     def error(self, cause: str, line: int | None = None) -> SourceError:
         where = "standard input" if self.name == STDIN else self.name
         return SourceError(f"{where}{f', line {line}' if line else ''}: {cause}", self.name)
 
-    @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
-        try:
-            with ExitStack() as stack:
-                if self.name == STDIN:
-                    # A buffer of our own: Python aborts at exit if a thread waits in stdin's.
-                    raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-                    stream = io.BufferedReader(raw)
-                    stack.callback(stream.detach)
-                else:
-                    stream = stack.enter_context(Path(self.name).open("rb"))
-                if stream.peek(2).startswith(b"\x1f\x8b"):
-                    stream = io.BufferedReader(stack.enter_context(gzip.open(stream)), _CHUNK)
-                yield stream
-        except (OSError, EOFError, zlib.error) as error:
-            raise self.error(getattr(error, "strerror", None) or str(error)) from None
+    def bad_row(self, cause: str, line: int) -> None:
+        if self.on_bad_row is None:
+            raise self.error(cause, line)
+        self.on_bad_row(self.error(cause, line))
 
     def read(self) -> str:
         """The whole file as one text."""
-        content = bytearray()
-        with self.open() as stream:
-            while chunk := stream.read1(_CHUNK):
-                content += chunk
-                if len(content) > MAX_TEXT:
-                    raise self.error(
-                        f"over the limit of {MAX_TEXT:,} bytes for a text; use --lines or split it"
-                    )
-        self._refuse_other_formats(content)
-        try:
-            return self._begin(content.decode(self.encoding))
-        except UnicodeDecodeError as error:
-            raise self._undecodable(1 + _count_line_ends(self._before(error))) from None
+        parts, size = [], 0
+        for _, text in self.passages(skipping=False):
+            parts.append(text)
+            if (size := size + len(text)) > MAX_TEXT:
+                raise self.error(
+                    f"over the limit of {MAX_TEXT:,} characters; use --lines or split it"
+                )
+        return "".join(parts)
 
-    def line_blocks(self) -> Iterator[list[str]]:
-        return (split_lines(text) for _, text in self.passages())
-
-    def passages(self) -> Iterator[tuple[int, str]]:
+    def passages(self, skipping: bool = True) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with its first line's number, as soon as they arrive."""
-        number, unfinished = 1, [""]
+        advice = (
+            f"not {self.encoding} text; save it as UTF-8, or name its encoding with --encoding "
+            "(utf-16, cp1250 for Romanian Windows, cp1256 for Arabic Windows)"
+        )
+        for first, text in self._whole_lines():
+            if first == 1:
+                text = self._begin(text, advice)
+            if _BAD_BYTES not in text:
+                yield first, text
+                continue
+            lines, start = split_lines(text), 0
+            for end in (index for index, line in enumerate(lines) if _BAD_BYTES in line):
+                yield first + start, "".join(lines[start:end])
+                if not skipping:
+                    raise self.error(advice, first + end)
+                self.bad_row(advice, first + end)
+                start = end + 1
+            yield first + start, "".join(lines[start:])
+
+    def _whole_lines(self) -> Iterator[tuple[int, str]]:
+        decoder = codecs.getincrementaldecoder(self.encoding)(_MARK_THEM)
+        whole_ends = io.IncrementalNewlineDecoder(decoder, translate=False)  # cuts no CRLF in two
+        number, waiting = 1, 0
+        unfinished: list[str] = []
         try:
-            for text in self._decoded():
+            for chunk in chain(read_chunks(self.name), [None]):
+                text = whole_ends.decode(chunk or b"", final=chunk is None)
                 if cut := max(text.rfind("\n"), text.rfind("\r")) + 1:
-                    complete, unfinished = "".join([*unfinished, text[:cut]]), []
+                    complete, unfinished, waiting = "".join([*unfinished, text[:cut]]), [], 0
                     yield number, complete
                     number += _count_line_ends(complete)
                 unfinished.append(text[cut:])
-                if sum(map(len, unfinished)) > MAX_TEXT:
+                if (waiting := waiting + len(text) - cut) > MAX_TEXT:
                     raise self.error(f"over the limit of {MAX_TEXT:,} characters; split it", number)
         except UnicodeError:
-            raise self._undecodable(number) from None
-        if last := "".join(unfinished):
-            yield number, last
+            cause = f"not {self.encoding} with a byte order mark; try --encoding {self.encoding}-le"
+            raise self.error(cause) from None
+        except OSError as error:
+            raise self.error(error.strerror or str(error), number if number > 1 else None) from None
+        if waiting:
+            yield number, "".join(unfinished)
 
-    def _decoded(self) -> Iterator[str]:
-        """Text as it arrives, up to the first byte that is not text. No CRLF is cut in two."""
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        whole_ends = io.IncrementalNewlineDecoder(None, translate=False)
-        with self.open() as stream:
-            self._refuse_other_formats(stream.peek(8))
-            started, chunk = False, b"-"
-            while chunk:
-                chunk, failure = stream.read1(_CHUNK), None
-                try:
-                    text = decoder.decode(chunk, final=not chunk)
-                except UnicodeDecodeError as error:
-                    text, failure = self._before(error), error
-                text = whole_ends.decode(text, final=bool(failure or not chunk))
-                yield text if started else self._begin(text)
-                started = started or bool(text)
-                if failure:
-                    raise failure
-
-    def _refuse_other_formats(self, start: bytes | bytearray) -> None:
-        if start.startswith(b"%PDF-"):
-            raise self.error("a PDF, not text; extract its text first, as with pdftotext")
-        if start.startswith((b"\xfd7zXZ", b"BZh91AY&", b"\x28\xb5\x2f\xfd")):
-            raise self.error("compressed, and not with gzip; decompress it into a pipe")
-        if start.startswith(b"PK\x03\x04"):
-            raise self.error(
-                "a spreadsheet, document or zip archive, not text; "
-                "for .xlsx name the column with --column, and save anything else as UTF-8 text"
-            )
-
-    def _begin(self, text: str) -> str:
-        """UTF-16 without a BOM can pass for UTF-8, but then it is full of control characters."""
-        start = text[:4096]
-        if len(_BINARY.findall(start)) > 2 + len(start) / 8:
+    def _begin(self, text: str, advice: str) -> str:
+        """Judge the file by its first line, which is the same however the file arrives."""
+        line = split_lines(text[:4096])[0]
+        for start, cause in _OTHER_FORMATS.items():
+            if line.startswith(start):
+                raise self.error(cause)
+        if line.startswith(_BAD_BYTES * 2):  # the byte order mark of UTF-16
+            raise self.error(advice, 1)
+        # Without that mark UTF-16 can pass for UTF-8, but then it is full of control characters.
+        if len(_BINARY.findall(line)) > 1 + len(line) / 8:
             raise self.error(f"not {self.encoding} text; if it is UTF-16, add --encoding utf-16-le")
         self.has_bom = text.startswith("\ufeff") or self.encoding in ("utf-16", "utf-8-sig")
         return text.removeprefix("\ufeff")
-
-    def _before(self, error: UnicodeDecodeError) -> str:
-        return error.object[: error.start].decode(self.encoding, "replace")
-
-    def _undecodable(self, line: int) -> SourceError:
-        return self.error(
-            f"not {self.encoding} text; save it as UTF-8, or name its encoding with --encoding "
-            "(utf-16, cp1250 for Romanian Windows, cp1256 for Arabic Windows)",
-            line,
-        )
 
 
 def split_lines(text: str) -> list[str]:

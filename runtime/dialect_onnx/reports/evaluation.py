@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +20,7 @@ Report = dict[str, Any]
 _LENGTHS = (0, 30, 100, 300, 1000)
 _RESAMPLES = 1000
 _BINS = 10
+_NEARLY = 0.81  # above the likeness of two countries' codes, such as ar-SA and ar-SY
 
 
 def evaluate(
@@ -32,6 +34,8 @@ def evaluate(
     `groups` renames labels on both sides. Rows whose label the model lacks are left out.
     """
     group_of = {label_key(label): group for label, group in (groups or {}).items()}
+    in_use = {label_key(label) for label in (*model.labels, *set(labels))}
+    _check_groups(group_of, in_use, {label_key(label) for label in model.labels})
     answers = respell([group_of.get(label_key(name), name) for name in model.labels])
     renamed = {name: group_of.get(label_key(name), name) for name in set(labels)}
     truths = respell([renamed[name] for name in labels], preferred=answers)
@@ -66,6 +70,7 @@ def evaluate(
         "rows": len(texts),
         "skipped": unknown.total(),
         "unknown_labels": dict(unknown),
+        "unused_groups": sorted(group_of.keys() - in_use),
         "macro_f1": macro_f1(matrix),
         "macro_f1_interval": _interval(matrix),
         "accuracy": float(right.mean()),
@@ -86,6 +91,23 @@ def evaluate(
         ],
         "calibration": _calibration(np.array(predictions.confidences)[answered], right[answered]),
     }
+
+
+def _check_groups(group_of: Mapping[str, str], in_use: set[str], known: set[str]) -> None:
+    """A file may list labels that this data lacks. But one that is nearly the name of a label that
+    the file leaves out is a typo, as is a group that is nearly another's name."""
+    ungrouped = sorted(in_use - group_of.keys())
+    for label in sorted(group_of.keys() - in_use):
+        if near := get_close_matches(label, ungrouped, 1, _NEARLY):
+            raise DialectError(
+                f"--groups names '{label}', which is no label here; is '{near[0]}' meant?"
+            )
+    answers = {label_key(group_of.get(label, label)) for label in known}
+    for group in sorted({label_key(its) for its in group_of.values()} - answers):
+        if near := get_close_matches(group, sorted(answers), 1, _NEARLY):
+            raise DialectError(
+                f"--groups names the group '{group}', which no answer is in; is '{near[0]}' meant?"
+            )
 
 
 def macro_f1(matrix: Array) -> float:

@@ -44,6 +44,14 @@ class Calibration:
         heads = sums.reshape(len(sums), self.gains.shape[1], -1) * self.gains.take(bands, 0)
         return np.add.reduce(heads, 1) / (sizes + 1.0)[:, None], self.biases.take(bands, 0)
 
+    def weigh(self, sums: Array, size: int) -> Array:
+        """`evidence` for many parts of texts of one size, in float32."""
+        gains = self.gains[self.edges.searchsorted(size, "right")] / (size + 1)
+        is_binary = sums.shape[1] == len(gains)
+        matrix = gains if is_binary else np.vstack(list(map(np.diag, gains)))
+        logits: Array = sums.astype(np.float32) @ matrix.astype(np.float32)
+        return logits
+
     def probabilities(self, sums: Array, sizes: Array) -> Array:
         """A share of each probability, larger for shorter texts, is spread over all labels:
         a few words are never proof, however well they separated the training data."""

@@ -1,11 +1,12 @@
 """Several models as one: each text goes to the model for its language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from ..batching.batch import Batch
+from ..features.words import Words
 from .additive import BATCH_SIZE
 from .members import Member, Model
 from .scorer import EXCLUDED, NO_VOTE, Scored, Scorer
@@ -13,6 +14,7 @@ from .shortlist import Rivals, Scripts, rivals_among
 
 _MOST_OF_A_BATCH = 0.75  # scoring the rest in vain then costs less than finding these words again
 _SCRIPT_SHARE = 20  # more lenient than any guard, which counts each word once
+_SCRIPT_SHARE_OF_A_RUN = 4
 _LEAD = 1.5  # two models of one language find about the same support, and the first is meant
 
 
@@ -30,10 +32,28 @@ class Router:
         self._scripts = Scripts(members)
         self._rivals = {index: its for its in rivals_among(members) for index in its.members}
 
-    def scorer_of(self, text: str) -> Scorer | None:
-        """The model that answers for one text."""
-        choice = self._route(Batch([text]), None, guard=True)[1].item()
-        return None if choice < 0 else self._members[choice].scorer()
+    def answering(self, batch: Batch) -> list[tuple[Scorer, Array]]:
+        """Each model that answers for some texts, with their rows."""
+        chosen = self._route(batch, None, guard=True)[1]
+        indices = sorted(set(chosen.tolist()) - {-1})
+        return [
+            (self._members[index].scorer(), np.flatnonzero(chosen == index)) for index in indices
+        ]
+
+    def candidates(self, words: Words, runs: Array) -> Iterator[tuple[Scorer, Array]]:
+        """Each model that some run of words may be for, with a mask of the texts that have one."""
+        sizes, letters = self._scripts.in_runs(words, runs)
+        asked = letters * _SCRIPT_SHARE_OF_A_RUN > sizes
+        for rivals in set(self._rivals.values()):
+            if (theirs := asked[rivals.members]).any():
+                fits = rivals.fits(words, runs) * theirs
+                asked[rivals.members] &= rivals.near_best(
+                    fits, np.diff(runs, append=len(words.keys))
+                )
+        in_texts = np.logical_or.reduceat(asked, runs.searchsorted(words.firsts), axis=1)
+        for member, rows in zip(self._members, in_texts, strict=True):
+            if rows.any():
+                yield member.scorer(), rows
 
     def score(self, batch: Batch, allowed: Array | None, guard: bool) -> Scored:
         return self._route(batch, allowed, guard)[0]

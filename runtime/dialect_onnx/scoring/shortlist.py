@@ -32,13 +32,18 @@ class Scripts:
 
     def letters(self, batch: Batch) -> tuple[Array, Array]:
         """[texts] all letters, and [members, texts] those in each script."""
-        (counts,) = count_words_in_windows(batch, self._count)
+        sizes, letters = count_words_in_windows(batch, self._count)
+        return sizes, letters
+
+    def in_runs(self, words: Words, starts: Array) -> tuple[Array, Array]:
+        """The same for the runs of words that open at `starts`."""
+        blocks = words.codes[1:].take(words.before) >> 8
+        counts = np.add.reduceat(self._masks.take(blocks, 1) * words.letters, starts, 1)
         return counts[0], counts.take(self._script_of, axis=0)
 
-    def _count(self, batch: Batch) -> tuple[Array]:
+    def _count(self, batch: Batch) -> tuple[Array, Array]:
         words = batch.words(Folding.PLAIN)
-        blocks = words.codes[1:].take(words.before) >> 8
-        return (np.add.reduceat(self._masks.take(blocks, 1) * words.letters, words.firsts, 1),)
+        return self.in_runs(words, words.firsts)
 
 
 class Rivals:

@@ -50,11 +50,12 @@ _UNUSED_LETTER = -3 * UNIT
 _DISCOUNT = 0.5  # a word seen once is rarer than its sample suggests
 _UNSEEN, _MOST_UNSEEN = 0.3, 1e-5  # a share of the word's frequency, and a bound on that
 _NAME_FREQUENCY = 1e-4  # a word that is commoner than this in some language is no name
+_EVERYDAY = 5e-4  # a word this common in the corpus says little against it, whoever else uses it
 
-# A text needs this much evidence beyond the allowance for two words, by its letters: a single word
-# is given the benefit of the doubt. It needs less where more than these shares of the corpus's own
+# A text needs this much evidence beyond the allowance for two words, by its letters: one short word
+# gets the benefit of the doubt. It needs less where more than these shares of the corpus's own
 # excerpts, by their length, fall short. The last is a bound for each letter: corpora quote English.
-_NEEDED = {4: -1.25 * UNIT, 11: 1.1 * UNIT}
+_NEEDED = {2: 1.1 * UNIT, 3: -1.25 * UNIT, 4: -1.25 * UNIT, 11: 1.1 * UNIT}
 _MOST_REFUSED = {16: 0.10, 32: 0.05, 64: 0.02, 128: 0.02, 256: 0.02}
 _TRIALS = 1000
 _LOWEST_FLOOR = -0.1 * UNIT
@@ -223,6 +224,7 @@ def _evidence(ours: Array, theirs: Array, spelling: Array) -> Array:
     # The commoner a foreign word is, the more it may count against a text.
     commonness = np.log(np.maximum(theirs / _NAME_FREQUENCY, 1))
     least = np.maximum(SETTINGS.foreign - UNIT * commonness, -SETTINGS.cap)
+    least[ours > _EVERYDAY] = -UNIT
     evidence: Array = np.rint(np.clip(UNIT * np.log(odds + 1e-300), least, SETTINGS.cap))
     return evidence.astype(int)
 

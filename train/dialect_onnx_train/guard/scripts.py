@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..folded import is_letter
+from ..folded import count_letters, is_letter
 from .languages import Counts
 
 _LEAST_SHARE = 0.02
@@ -38,5 +38,5 @@ def letters_of(words: Counts, most: int) -> list[str]:
     others = (
         chr(block << 8 | low) for block in blocks if block < _IDEOGRAPHS for low in range(256)
     )
-    unused = [c for c in others if is_letter(c) and c == c.casefold() and c not in counts]
+    unused = [c for c in others if count_letters(c) and c == c.casefold() and c not in counts]
     return [*used, *unused][:most]

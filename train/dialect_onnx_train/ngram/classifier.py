@@ -17,12 +17,13 @@ from . import pieces
 from .blending import HeldOut, blend, calibrate
 from .members import Bayes, Rows, fit_svm, strongest
 from .pieces import LONG, Pieces
-from .vectorizer import NgramVectorizer
+from .vectorizer import PAIR, WORD, NgramVectorizer
 
 _SENTENCE_COST = 0.24  # the SVM's C; there are many sentences, so each must count for little
 _LARGEST_ROW = 32_000  # leaves room in int16 for the rounding of a word's n-grams
 _LARGE_CORPUS = 8e7  # characters times labels; past it, features seen once only slow fitting down
 _VOWELLED = 25  # log-odds times the root of a text's letters: 5 for a line, and little for a page
+_SHORT_TEXT = 25  # letters
 _NOTHING = Vocabulary([], [], [])
 
 
@@ -59,6 +60,8 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """To naive Bayes, a word counts as much as so many n-grams."""
     standard: str | None = None
     """A label whose words every other label uses too, beside its own. Vowelled Arabic gets it."""
+    cap: float | None = None
+    """The most log-odds that one word may give a short text, so that no name decides alone."""
     bias: bool = True
     """Whether the data may favour a label before a text is read."""
     prior: Mapping[str, float] | None = None
@@ -72,6 +75,8 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def check_parameters(self) -> None:
         if not isinstance(self.bias, bool):
             raise ValueError(f"bias must be true or false, not {self.bias!r}")
+        if self.cap is not None and not (_is_number(self.cap) and self.cap > 0):
+            raise ValueError(f"cap must be a number above 0, not {self.cap!r}")
         priors = self.prior.values() if isinstance(self.prior, Mapping) else [self.prior or 0.0]
         if not isinstance(self.prior, Mapping | None) or not all(map(_is_number, priors)):
             raise ValueError(f"prior must be a table from labels to numbers, not {self.prior!r}")
@@ -123,6 +128,8 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         mixes = np.concatenate([blend(held[part], count, self.bias).gains for part in parts])
         heads = np.einsum("hm,mfc->hcf", mixes, members[:, kept])
         self.vectorizer_ = data.vectorizer.select(kept)
+        if self.cap:
+            self._cap_words(heads[0].T, self.cap * np.sqrt(_SHORT_TEXT))
         if self.standard in self.classes_:
             self._favour_standard_when_vowelled(heads)
         largest = [np.abs(self.vectorizer_.lexicon_rows(head.T)).max() for head in heads]
@@ -176,6 +183,14 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return _Counted(
             vectorizer, vectorizer.holds(required), rows, sentences, rows[is_held], others
         )
+
+    def _cap_words(self, weights: Array, most: float) -> None:
+        """Take from each word's own weight, then each pair's, what puts its whole row over."""
+        for kind in (WORD, PAIR):
+            chosen = self.vectorizer_.kinds == kind
+            rows = self.vectorizer_.lexicon_rows(weights)[:-1][chosen]
+            spread = np.abs(rows) if rows.shape[1] == 1 else np.ptp(rows, axis=1, keepdims=True)
+            weights[chosen] -= rows * (1 - most / np.maximum(spread, most))
 
     def _favour_standard_when_vowelled(self, heads: Array) -> None:
         """No corpus shows this, since few have any vowelled text."""

@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from .batching.batch import Batch
-from .batching.cutting import batches
-from .cleaning.markup import INLINE_FILLER, blank_markup
-from .prediction import Prediction
-from .scoring.additive import AdditiveScorer
+from ..batching.batch import Batch
+from ..batching.cutting import batches
+from ..cleaning.markup import INLINE_FILLER, blank_markup
+from ..prediction import Prediction
+from ..scoring.additive import AdditiveScorer
 
 # Chinese and Japanese have no spaces, so their punctuation ends a span too.
 _INSIDE = rf"[^\s，。！？、；：{INLINE_FILLER}]+"

@@ -1,0 +1,1 @@
+"""The parts of a text: which words pushed its answer, and which stretch is in which dialect."""
