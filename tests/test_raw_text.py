@@ -220,3 +220,7 @@ def test_a_character_that_stands_for_a_phrase_does_not_swell_a_text(model):
 )
 def test_no_single_name_decides(model, text):
     assert model.classify(text).confidence < 0.9
+
+
+def test_a_script_tag_that_closes_itself_hides_nothing(auto):
+    assert auto.classify(f'<script src="a.js" />{EGYPT}') == auto.classify(EGYPT)

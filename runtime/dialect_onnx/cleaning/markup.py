@@ -10,7 +10,7 @@ _ENTITY_FILLER = "\u2060"
 # ends at the next `<` outside quotes or takes the rest of the text, so hostile input stays linear.
 _MARKUP = re.compile(
     r"""<(?:
-        (?P<hidden>script|style)(?=[\s>]) .*? (?:</(?P=hidden)\s*>|\Z)
+        (?P<hidden>script|style)(?=[\s>]) (?![^<>]*+(?<=/)>) .*? (?:</(?P=hidden)\s*>|\Z)
       | !-- .*? (?:-->|\Z)
       | !\[CDATA\[
       | [!?][a-z] [^<>]*+ >
