@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -224,3 +225,13 @@ def test_no_single_name_decides(model, text):
 
 def test_a_script_tag_that_closes_itself_hides_nothing(auto):
     assert auto.classify(f'<script src="a.js" />{EGYPT}') == auto.classify(EGYPT)
+
+
+def test_repeating_a_text_does_not_change_which_model_answers(auto):
+    examples = Path(__file__).parents[1] / "examples/texts"
+    words = [
+        word for path in sorted(examples.iterdir()) for word in path.read_text("utf-8").split()
+    ]
+    texts = [" ".join(words[n : n + 3]) for n in range(len(words))]
+    repeated = auto.classify_many(f"{text} " * 8 for text in texts)
+    assert list(repeated.labels) == list(auto.classify_many(texts).labels)

@@ -66,6 +66,7 @@ def test_what_can_be_read_in_one_way_is_read(tmp_path, content, column, expected
         ),
         ('text\n"unu\ndoi\ntrei"\npatru\n', "text", "line 2: .* line 4.*--quotes yes"),
         ('id,text\n1,"a \\"b\\", c"\n', "text", "line 2: .*--quotes no"),
+        ('id,text\n1,"da, unu\n2,doi\n3,am 5"\n', "text", "line 2: .* line 4.*--quotes yes"),
         ("1;2,5;unu\n", "3", "line 1: .*--separator"),
     ],
 )

@@ -25,7 +25,7 @@ class Words:
     letters  [words] the length, or 0 for punctuation and for the words that folding adds
     """
 
-    __slots__ = ("before", "codes", "firsts", "keys", "lengths", "letters")
+    __slots__ = ("_last_uses", "before", "codes", "firsts", "keys", "lengths", "letters")
 
     def __init__(self, texts: Sequence[str], folding: Folding) -> None:
         codes = fold(texts, folding)
@@ -35,6 +35,7 @@ class Words:
         else:
             before, last = runs(codes > SPACE)
         self.codes, self.before = codes, before
+        self._last_uses: Array | None = None
         self.lengths = last - before
         self.keys = Substrings(codes).between(before, last)
         self.firsts = (self.keys == _OPENER_KEY).nonzero()[0]
@@ -54,6 +55,8 @@ class Words:
         Each word becomes one integer: a hash of its key and its text, above its own index. One
         sort then puts the uses of a word side by side.
         """
+        if self._last_uses is not None:
+            return self._last_uses
         index_bits = np.uint64((1 << len(self.keys).bit_length()) - 1)
         marks = np.zeros(len(self.keys), np.uint64)
         marks[self.firsts] = _NEXT_TEXT
@@ -64,7 +67,8 @@ class Words:
         marks.sort()
         is_last = np.ones(len(marks), bool)
         is_last[(marks[:-1] & index_bits).view(np.int64)] = marks[:-1] ^ marks[1:] > index_bits
-        return is_last.nonzero()[0]
+        self._last_uses = is_last.nonzero()[0]
+        return self._last_uses
 
     def spelled_out(self, chosen: Array, padding: int) -> tuple[Array, Array]:
         """Lay out the chosen words, with a space before each and `padding` spaces at the end.

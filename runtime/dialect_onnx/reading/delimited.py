@@ -151,7 +151,8 @@ class _Reader:
             ) from None
         if may_be_text and not further and len(cells) != self.width:
             return plain
-        if may_be_text and further and all(self._is_a_row(t) for _, t in further if t.strip()):
+        opens_in_a_row = may_be_text or (not self.quotes and self._is_a_row(first[1]))
+        if opens_in_a_row and further and all(self._is_a_row(t) for _, t in further if t.strip()):
             self.lines.put_back(further)
             raise csv.Error(
                 f"a quote opens here and closes on line {further[-1][0]}, but these lines also "

@@ -46,7 +46,7 @@ class Router:
         asked = letters * _SCRIPT_SHARE_OF_A_RUN > sizes
         for rivals in set(self._rivals.values()):
             if (theirs := asked[rivals.members]).any():
-                fits = rivals.fits(words, runs) * theirs
+                fits = rivals.fits(words.keys, runs) * theirs
                 asked[rivals.members] &= rivals.near_best(
                     fits, np.diff(runs, append=len(words.keys))
                 )

@@ -62,9 +62,9 @@ class Rivals:
         near: Array = (fits.max(axis=0) - fits) * (words + _FEW_WORDS) <= _MARGIN
         return near
 
-    def fits(self, words: Words, starts: Array) -> Array:
+    def fits(self, keys: Array, starts: Array) -> Array:
         """[members, runs]: each signature's sum over the runs of words that open at `starts`."""
-        buckets = (words.keys >> np.uint64(64 - SIGNATURE_BITS)).view(np.int64)
+        buckets = (keys >> np.uint64(64 - SIGNATURE_BITS)).view(np.int64)
         values = np.empty((len(self.members), len(buckets)), np.uint8)
         for signature, row in zip(self._signatures, values, strict=True):
             signature.take(buckets, out=row, mode="wrap")
@@ -73,8 +73,11 @@ class Rivals:
 
     def _count(self, batch: Batch) -> tuple[Array, Array, Array]:
         words = batch.words(Folding.PLAIN)
-        counts = np.add.reduceat(np.minimum(words.letters, 1), words.firsts)
-        return words.sizes(), counts, self.fits(words, words.firsts)
+        # A word counts once, or repeating a text would narrow its shortlist.
+        once = words.last_uses()
+        firsts = once.searchsorted(words.firsts)
+        counts = np.add.reduceat(np.minimum(words.letters.take(once), 1), firsts)
+        return words.sizes(), counts, self.fits(words.keys.take(once), firsts)
 
 
 def rivals_among(members: Sequence[Member]) -> list[Rivals]:
