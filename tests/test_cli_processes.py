@@ -110,14 +110,18 @@ def test_a_slow_pipe_of_gzip_is_answered_at_once():
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_signal_leaves_no_draft(tmp_path, name, jobs):
+    number = getattr(signal, name)
     with subprocess.Popen(
-        [*LINES, "--jobs", jobs, "-o", tmp_path / "a.jsonl"], stdin=PIPE, stderr=PIPE
+        [*LINES, "--jobs", jobs, "-o", tmp_path / "a.jsonl"],
+        stdin=PIPE,
+        stderr=PIPE,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # even if we run under nohup
     ) as process:
         process.stdin.write(
             f"{EGYPT}\n".encode() * 5000
         )  # more than a pipe holds, so it is reading
         assert len(list(tmp_path.iterdir())) == 1
-        process.send_signal(number := getattr(signal, name))
+        process.send_signal(number)
         assert (process.wait(30), process.stderr.read()) == (128 + number, b"")
     assert not list(tmp_path.iterdir())
 
