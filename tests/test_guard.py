@@ -17,6 +17,7 @@ from dialect_onnx_export.parity import check_parity
 from dialect_onnx_train import fit
 from dialect_onnx_train.folded import fold_texts
 from dialect_onnx_train.guard.fitted import settings_for
+from dialect_onnx_train.guard.languages import shipped
 from samples import ENGLISH, made_up_words
 
 
@@ -112,3 +113,10 @@ def test_a_less_lenient_guard_refuses_more_of_a_close_neighbour(portuguese):
     assert share_accepted(as_classifier(strict), excerpts) < share_accepted(
         as_classifier(fitted), excerpts
     )
+
+
+def test_the_guard_knows_words_of_its_language_that_the_training_text_lacks(portuguese):
+    seen = set(" ".join(fold_texts(written("pt")[0], False)).split())
+    words = [word for word, _ in shipped()["pt"].most_common() if word not in seen][:600]
+    pairs = [f"{first} {second}" for first, second in zip(words[::2], words[1::2], strict=True)]
+    assert share_accepted(as_classifier(portuguese[0]), pairs) >= 0.7
