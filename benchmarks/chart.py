@@ -16,7 +16,6 @@ _STYLES = (
 
 
 class Point(NamedTuple):
-    name: str
     texts_per_second: float
     macro_f1: float
     scored_on: str

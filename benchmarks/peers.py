@@ -57,7 +57,7 @@ def _race(name: str, corpus: Corpus, peers: dict[str, Any]) -> tuple[list[str], 
     labellers = {name: calls[name]}
     labellers |= {key: systems.with_folding(systems.labels_of(peer)) for key, peer in peers.items()}
     points = [
-        Point(key, len(texts) / many[key], macro_f1(its, corpus, model.labels), corpus.name)
+        Point(len(texts) / many[key], macro_f1(its, corpus, model.labels), corpus.name)
         for key, its in labellers.items()
     ]
     return row, points
