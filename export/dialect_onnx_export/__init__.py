@@ -6,5 +6,6 @@ with needs_extra("train", "exporting"):
     from .card import Provenance
     from .conversion import as_classifier
     from .exporting import check_destination, export
+    from .portable.exporting import single_graph
 
-__all__ = ["Provenance", "as_classifier", "check_destination", "export"]
+__all__ = ["Provenance", "as_classifier", "check_destination", "export", "single_graph"]

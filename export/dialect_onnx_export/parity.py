@@ -21,7 +21,7 @@ from .converters.sparse import gives_probabilities
 TOLERANCE = 1e-4
 """Scores may differ by this much, as a share of the text's largest where that is above 1."""
 
-_AWKWARD = ("", "a", " \t a\u00a0b \n\n c ", "İSTANBUL ΟΔΟΣ ß 𝒜😀 ﷺ", "$NE$ @x https://x.y 1.5!?")
+AWKWARD = ("", "a", " \t a\u00a0b \n\n c ", "İSTANBUL ΟΔΟΣ ß 𝒜😀 ﷺ", "$NE$ @x https://x.y 1.5!?")
 _FOREIGN = (
     "Thanks, this is not what I ordered",
     "la casa è grande",
@@ -33,7 +33,7 @@ _FOREIGN = (
 def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> dict[str, Any]:
     """Return the gate's counts, or raise if any score, any label or the guard differs."""
     # Reversed texts are made of unknown words, which take another path than known ones.
-    texts = [*(text[:WINDOW] for text in texts), *(t[:200][::-1] for t in texts[:100]), *_AWKWARD]
+    texts = [*(text[:WINDOW] for text in texts), *(t[:200][::-1] for t in texts[:100]), *AWKWARD]
     texts += [
         *_FOREIGN,
         *(f"{text[:200]} {other}" for text, other in zip(texts, _FOREIGN * 5, strict=False)),

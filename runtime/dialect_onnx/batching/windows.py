@@ -12,7 +12,7 @@ from .batch import Batch
 
 WINDOW = 2**18
 """A text of more characters than this is counted in windows."""
-_OVERLAP = 2**13
+OVERLAP = 2**13
 
 Counts = TypeVar("Counts", bound=tuple[Any, ...])
 
@@ -27,9 +27,9 @@ def count_in_windows(batch: Batch, counter: Callable[[Batch], Counts]) -> Counts
     if len(text) <= WINDOW:
         return counter(batch)
     totals: tuple[Any, ...] = counter(Batch([text[:WINDOW]]))
-    for start in range(WINDOW - _OVERLAP, len(text) - _OVERLAP, WINDOW - _OVERLAP):
+    for start in range(WINDOW - OVERLAP, len(text) - OVERLAP, WINDOW - OVERLAP):
         window = counter(Batch([text[start : start + WINDOW]]))
-        overlap = counter(Batch([text[start : start + _OVERLAP]]))
+        overlap = counter(Batch([text[start : start + OVERLAP]]))
         totals = tuple(map(operator.sub, map(operator.add, totals, window), overlap))
     return cast(Counts, totals)
 
@@ -56,6 +56,6 @@ def windows(text: str) -> Iterator[str]:
     while start < len(text):
         end = start + WINDOW
         if end < len(text):
-            end = text.rfind(" ", end - _OVERLAP, end) + 1 or end
+            end = text.rfind(" ", end - OVERLAP, end) + 1 or end
         yield text[start:end]
         start = end

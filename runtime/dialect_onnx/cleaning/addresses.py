@@ -16,50 +16,57 @@ Stretches = Iterator[tuple[int, int]]
 # Each pattern opens with one fixed character and looks behind for its start, which is its last
 # group: `re` scans for one character twenty times faster than for a choice of them.
 _WWW = re.compile(r"\.(?<=(?<![^\W_])([wW]{3})\.)\S+")
-_LINKS = {
+LINKS = {
     "/": re.compile(r"//(?i:(?<=(https)://)|(?<=(http)://)|(?<=(ftp)://))\S*"),
     "w": _WWW,
     "W": _WWW,
-    "@": re.compile(r"@(?<=(@))[\w@]+(?:[.-]\w+)*"),
+    "@": re.compile(r"@(?<=(@))[\w@]+(?:[.-]\w+)*+"),
 }
 # Hashtags in plain Latin letters are English, or words run together, in every language's posts.
-_HASHTAGS = {"#": re.compile(r"#[A-Za-z0-9_]++(?!\w)")}
+HASHTAGS = {"#": re.compile(r"#[A-Za-z0-9_]++(?!\w)")}
 _STRETCH = 512
 
 # Endings that are also common words are missing (si, la, ca, se, no), since people forget the space
 # after a full stop. Before a slash, or after an @, any ending counts.
-ENDINGS = """
+_LISTED = """
     com org net edu gov int info biz io co ai app dev tv fm ly gl gg xyz online site news shop blog
     ro md ru ua uk us de fr it es pt br mx ar cl hr rs ba id my sg eg ma dz tn ae qa kw iq jo lb
     eu nl pl cz hu bg gr tr ch cn jp au
     pdf doc docx xls xlsx ppt pptx odt ods rtf txt csv tsv json jsonl xml html htm php asp aspx js
     css py sql log ini yml yaml zip rar gz tar exe apk dll iso jpg jpeg png gif svg webp bmp tif
     tiff heic mp3 mp4 wav ogg avi mov mkv webm epub parquet
-""".split()  # noqa: SIM905
-_ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{1,11}+)(?![^\W_])([/?]\S*)?")
-_ENDINGS = frozenset(ENDINGS)
+"""
+ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{1,11}+)(?![^\W_])(?:[/?]\S*)?")
+ENDINGS = frozenset(_LISTED.split())
+LONGEST_BEFORE_A_PATH = 3
 # A name, read backwards from its last dot. Latin letters only, because posts in other scripts often
 # run straight into a link, unless a word in another alphabet is the whole name.
-_NAME = re.compile(r"[\u0370-\u065f]*+[A-Za-z0-9\u00c0-\u024f_.\-/\\+%~@:]*")
+NAME = re.compile(r"[\u0370-\u065f]*+[A-Za-z0-9\u00c0-\u024f_.\-/\\+%~@:]*")
 LONGEST_NAME = 256
 
 SHORTEST_TOKEN = 24
-_TOKEN = re.compile(f"[A-Za-z0-9+/=_-]{{{SHORTEST_TOKEN},}}")
-_DIGIT_THEN_LETTER = re.compile("[0-9][A-Za-z]")
+TOKEN = re.compile(f"[A-Za-z0-9+/=_-]{{{SHORTEST_TOKEN},}}")
+DIGIT_THEN_LETTER = re.compile("[0-9][A-Za-z]")
 _EIGHT_TRUE = np.ones(8, bool).view(np.uint64)[0]
 
 
 def find_links(text: str) -> Stretches:
     """The start and end of each @mention and link with a scheme or `www`. They may overlap."""
-    return _search_after_cues(text, _LINKS)
+    return _search_after_cues(text, LINKS)
 
 
 def find_addresses(text: str, points: Array) -> Stretches:
     """Links, and also hashtags, bare domains, e-mail addresses, file names and encoded tokens."""
-    yield from _search_after_cues(text, _LINKS | _HASHTAGS)
+    yield from _search_after_cues(text, LINKS | HASHTAGS)
     if "." in text:
         yield from _dotted_names(text, points)
     yield from _tokens(text, points)
+
+
+def role_in_addresses(character: str) -> tuple[bool, ...]:
+    """Characters with one role are alike to the patterns, unless they are both ASCII."""
+    in_names = (NAME.fullmatch(character + "a"), NAME.fullmatch("a" + character))
+    return character.isascii(), character.isalnum(), *map(bool, in_names)
 
 
 def _search_after_cues(text: str, patterns: Mapping[str, re.Pattern[str]]) -> Stretches:
@@ -76,15 +83,16 @@ def _dotted_names(text: str, points: Array) -> Stretches:
     dots = (points[:-1] == ord(".")).nonzero()[0]
     done = 0
     for dot in dots[points[1:][dots] > ord("@")].tolist():
-        if dot < done or not text[dot - 1].isalnum() or not (ending := _ENDING.match(text, dot)):
+        if dot < done or not text[dot - 1].isalnum() or not (ending := ENDING.match(text, dot)):
             continue
-        name = _NAME.match(text[max(dot - LONGEST_NAME, 0) : dot][::-1])
-        is_listed = ending[1].lower() in _ENDINGS
-        has_path = (ending[2] or "").startswith("/") and len(ending[1]) <= 3
+        name = NAME.match(text[max(dot - LONGEST_NAME, 0) : dot][::-1])
+        is_listed = ending[1].lower() in ENDINGS
+        tail = text[ending.end(1) : ending.end()]
+        has_path = tail.startswith("/") and len(ending[1]) <= LONGEST_BEFORE_A_PATH
         if name and name[0] and (is_listed or has_path or "@" in name[0]):
             done = ending.end()
             yield dot - name.end(), done
-        elif ending[2]:
+        elif tail:
             done = ending.end()
 
 
@@ -96,6 +104,6 @@ def _tokens(text: str, points: Array) -> Stretches:
     for block in (full[:-1] & full[1:]).nonzero()[0].tolist():
         if 8 * block >= done:
             done = text.find(" ", 8 * block) % (len(text) + 1)
-            for token in _TOKEN.finditer(text, max(8 * block - 8, 0), done):
-                if _DIGIT_THEN_LETTER.search(token[0]):
+            for token in TOKEN.finditer(text, max(8 * block - 8, 0), done):
+                if DIGIT_THEN_LETTER.search(token[0]):
                     yield token.span()

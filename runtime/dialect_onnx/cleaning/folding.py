@@ -15,7 +15,7 @@ import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total
 from . import lookalikes
-from .addresses import find_addresses
+from .addresses import find_addresses, role_in_addresses
 from .markup import blank_markup
 from .typography import ARABIC_VOWEL, INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible
 
@@ -47,8 +47,11 @@ UNSETTLED = 1
 DROPPED, VOWEL = 2, 3
 
 _PHRASES, _MOST_PHRASES = "ﷺﷻ", 16  # single characters that stand for up to eighteen
-_NEED_CONTEXT = "<&ºª／＠＄＃．＜＆"
+_NEED_CONTEXT = "<&"
+NAME_MASK = "$ne$"
+"""What MOROCO has for a name, once it is folded."""
 _STRAY_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u20d0-\u20ff]")
+_JOINER = "\u034f"  # invisible, and nothing composes across it
 _HANGUL = range(ord("가"), ord("힣") + 1)
 _HANGUL_TAIL = re.compile("[\u1160-\u11ff]")
 
@@ -59,13 +62,11 @@ def fold(texts: Sequence[str], folding: Folding) -> Array:
     One table lookup folds nearly every character. Only texts with a character that the table
     cannot settle alone are rewritten as strings, and spliced back in.
     """
-    codes, bounds, lowest = _look_up(texts, _table(folding, settled=False))
-    doubtful = lookalikes.where_scripts_touch(codes)
-    if lowest == UNSETTLED or len(doubtful):
-        doubtful = np.concatenate([doubtful, (codes == UNSETTLED).nonzero()[0]])
+    codes, bounds, lowest, doubtful = _look_up(texts, _table(folding, settled=False))
+    if len(doubtful):
         rows = sorted(set((bounds.searchsorted(doubtful, "right") - 1).tolist()))
         settled = [settle(texts[row], folding) for row in rows]
-        redone, its_bounds, its_lowest = _look_up(settled, _table(folding, settled=True))
+        redone, its_bounds, its_lowest, _ = _look_up(settled, _table(folding, settled=True))
         pieces, done, lowest = [], 0, min(lowest, its_lowest)
         for row, (start, end) in zip(rows, pairwise(its_bounds), strict=True):
             pieces += [codes[done : bounds[row]], redone[start:end]]
@@ -88,33 +89,35 @@ def settle(text: str, folding: Folding) -> str:
 
 
 def caseless(text: str) -> str:
-    # Through upper case, so that letters with one capital (ß and ss, ı and i) fold alike.
-    return compatible(compatible(text).upper().casefold())
+    """Through upper case, so that letters with one capital (ß and ss, ı and i) fold alike.
+
+    An accent that NFKC left loose stays so. Past NFKC, each character then folds on its own.
+    """
+    return compatible(_STRAY_ACCENT.sub(_JOINER, compatible(text)).upper().casefold())
 
 
-def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array, int]:
-    """The codes, where each text's codes start and end, and the lowest code."""
+def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array, int, Array]:
+    """The codes, each text's bounds among them, the lowest, and where they need settling."""
     joined = BETWEEN_TEXTS.join(["", *texts, ""])
     points = code_points(joined)
     codes, lowest = table.apply(points)
-    # A tag may run on from an address, so what is unsettled must outlast the blanking.
-    unsettled = (codes == UNSETTLED).nonzero()[0] if lowest == UNSETTLED else None
+    doubtful = lookalikes.where_scripts_touch(codes)
+    if lowest == UNSETTLED:
+        doubtful = np.concatenate([doubtful, (codes == UNSETTLED).nonzero()[0]])
     for start, end in find_addresses(joined, points):
         codes[start:end] = SPACE
-    if unsettled is not None:
-        codes[unsettled] = UNSETTLED
     if "$" in joined:
         _blank_name_masks(points, codes)
     bounds = running_total(lengths_of(texts) + len(BETWEEN_TEXTS)) + 1
     codes[bounds[:-1]] = OPENER
-    return codes, bounds, lowest
+    return codes, bounds, lowest, doubtful
 
 
 def _blank_name_masks(points: Array, codes: Array) -> None:
-    """MOROCO's `$NE$`, in either case."""
-    is_dollar = points == ord("$")
+    dollar, first, second, _ = map(ord, NAME_MASK)
+    is_dollar = points == dollar
     starts = (is_dollar[:-3] & is_dollar[3:]).nonzero()[0]
-    starts = starts[(codes[1:][starts] == ord("n")) & (codes[2:][starts] == ord("e"))]
+    starts = starts[(codes[1:][starts] == first) & (codes[2:][starts] == second)]
     for offset in range(4):
         codes[offset:][starts] = SPACE
 
@@ -150,7 +153,7 @@ def fold_character(character: str, folding: Folding, settled: bool) -> int:
     if INVISIBLE.match(character):
         return VOWEL if ARABIC_VOWEL.match(character) else DROPPED
     folded = character if settled and _is_combining(character) else caseless(character)
-    if not settled and (len(folded) > 1 or _is_combining(folded) or character in _NEED_CONTEXT):
+    if not settled and _needs_context(character, folded):
         # An expansion with no letter in it, such as an ellipsis, is a gap either way.
         return SPACE if not style and len(folded) > 1 and set(folded) == {"."} else UNSETTLED
     if _STRAY_ACCENT.match(folded):
@@ -166,6 +169,12 @@ def fold_character(character: str, folding: Folding, settled: bool) -> int:
     if style and (category[0] == "P" or category in ("Sc", "Sm")):
         return ord(folded) | NOT_A_LETTER
     return SPACE
+
+
+def _needs_context(character: str, folded: str) -> bool:
+    if len(folded) > 1 or _is_combining(folded) or character in _NEED_CONTEXT:
+        return True
+    return role_in_addresses(character) != role_in_addresses(folded)
 
 
 def _in_16_bits(point: int) -> int:

@@ -11,8 +11,8 @@ CYRILLIC_TWINS = dict(zip("авекмнорстухіјѕ", "abekmhopctyxijs", s
 """Lower-case letters, of which some are alike only as capitals."""
 _TO_LATIN = str.maketrans(CYRILLIC_TWINS)
 _CYRILLIC = "\u0400-\u04ff"
-_MIXED = re.compile(f"[a-z][{_CYRILLIC}]|[{_CYRILLIC}][a-z]")
-_CYRILLIC_RUN = re.compile(f"[{_CYRILLIC}]+")
+MIXED = re.compile(f"[a-z][{_CYRILLIC}]|[{_CYRILLIC}][a-z]")
+CYRILLIC_RUN = re.compile(f"[{_CYRILLIC}]+")
 
 MISREAD = {"þ": "ț", "ã": "ă"}
 """Romanian in Windows-1250, read as Windows-1252. Its ș becomes an ordinal sign."""
@@ -46,9 +46,9 @@ def where_scripts_touch(codes: Array) -> Array:
 
 def restore_latin(lowered: str) -> str:
     """Where a word mixes the scripts, each run of Cyrillic letters with twins is Latin."""
-    first = _CYRILLIC_RUN.search(lowered)  # a far quicker search, which mostly finds nothing
-    is_mixed = first and _MIXED.search(lowered, max(first.start() - 1, 0))
-    return _CYRILLIC_RUN.sub(_twin_of, lowered) if is_mixed else lowered
+    first = CYRILLIC_RUN.search(lowered)  # a far quicker search, which mostly finds nothing
+    is_mixed = first and MIXED.search(lowered, max(first.start() - 1, 0))
+    return CYRILLIC_RUN.sub(_twin_of, lowered) if is_mixed else lowered
 
 
 def _twin_of(run: re.Match[str]) -> str:

@@ -4,13 +4,18 @@ import re
 
 INLINE_FILLER = "\u200b"
 """Stands for a tag that may be inside a word. Folding drops it, as it drops the next."""
-_ENTITY_FILLER = "\u2060"
+ENTITY_FILLER = "\u2060"
 
+# What follows a real one shows code soon. Prose that only mentions the tag must not vanish.
+_HIDDEN = "|".join(
+    rf"{name} (?=[\s>]) (?![^<>]*+(?<=/)>) (?=.{{0,200}}?(?:[<{{=;]|\w\()) .*? (?:</{name}\s*>|\Z)"
+    for name in ("script", "style")
+)
 # A tag has no attribute, one bare one, or some with a value: `a <b and c> d` is text. A search
 # ends at the next `<` outside quotes or takes the rest of the text, so hostile input stays linear.
-_MARKUP = re.compile(
-    r"""<(?:
-        (?P<hidden>script|style)(?=[\s>]) (?![^<>]*+(?<=/)>) .*? (?:</(?P=hidden)\s*>|\Z)
+MARKUP = re.compile(
+    rf"""<(?:
+        {_HIDDEN}
       | !-- .*? (?:-->|\Z)
       | !\[CDATA\[
       | [!?][a-z] [^<>]*+ >
@@ -22,30 +27,32 @@ _MARKUP = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE | re.ASCII,
 )
 # As feeds hold their HTML.
-_ESCAPED_TAG = re.compile(
+ESCAPED_TAG = re.compile(
     r"&lt;(?<!&lt;&lt;)/?(?P<name>[a-z]\w*+)(?:\s++[\w-]++=(?:[^&]++|&(?![lg]t;))*+|\s?/?)&gt;",
     re.IGNORECASE | re.ASCII,
 )
-_INLINE = frozenset(("b", "i", "u", "s", "em", "strong", "mark", "small", "font", "wbr"))
-_ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#x[\da-f]{1,6};|[a-z]\w{1,31};)", re.I | re.ASCII)
+INLINE = frozenset(("b", "i", "u", "s", "em", "strong", "mark", "small", "font", "wbr"))
+ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7};|#x[\da-f]{1,6};|[a-z]\w{1,31};)", re.I | re.ASCII)
 
 
 def blank_markup(text: str) -> str:
     """Tags, scripts, styles and comments become gaps, and entities their characters."""
     if "<" in text:
-        text = _MARKUP.sub(_blank, text)
-    return _ENTITY.sub(_decode, _ESCAPED_TAG.sub(_blank, text)) if "&" in text else text
+        text = MARKUP.sub(_blank, text)
+    return ENTITY.sub(_decode, ESCAPED_TAG.sub(_blank, text)) if "&" in text else text
 
 
 def remove_markup(text: str) -> str:
-    return blank_markup(text).replace(INLINE_FILLER, "").replace(_ENTITY_FILLER, "")
+    return blank_markup(text).replace(INLINE_FILLER, "").replace(ENTITY_FILLER, "")
 
 
 def _blank(tag: re.Match[str]) -> str:
-    return (INLINE_FILLER if (tag["name"] or "").lower() in _INLINE else " ") * len(tag[0])
+    return (INLINE_FILLER if (tag["name"] or "").lower() in INLINE else " ") * len(tag[0])
 
 
 def _decode(entity: re.Match[str]) -> str:
-    from html import unescape  # its table of names is slow to import
+    from html import entities, unescape  # the table of names is slow to import
 
-    return unescape(f"&{entity[1]}").ljust(len(entity[0]), _ENTITY_FILLER)
+    if entity[1].startswith("#") or entity[1] in entities.html5:
+        return unescape(f"&{entity[1]}").ljust(len(entity[0]), ENTITY_FILLER)
+    return "&" + entity[1].rjust(len(entity[0]) - 1, ENTITY_FILLER)

@@ -15,6 +15,7 @@ from ..errors import DialectError
 from .classify import classify
 from .evaluate import evaluate
 from .explain import explain
+from .export import export
 from .messages import complain
 from .models import models
 from .train import compare, train
@@ -63,7 +64,7 @@ class _Commands(click.Group):
 @click.group(
     "dialect-onnx",
     cls=_Commands,
-    commands=[classify, explain, evaluate, train, compare, models],
+    commands=[classify, explain, evaluate, train, compare, export, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="dialect-onnx")

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array, code_points, lengths_of, running_total
 from ..folder.files import ModelFolder
 
-_BASE = 0x9E3779B97F4A7C15
+BASE = 0x9E3779B97F4A7C15
 
 
 class Substrings:
@@ -63,7 +63,7 @@ def _powers(bits: int) -> tuple[Array, Array]:
     """P^(i+1) and P^-(i+1) for each i below 2^bits. Only those of usual sizes are kept."""
     powers, inverses = (
         np.multiply.accumulate(np.full(1 << bits, base, np.uint64))
-        for base in (_BASE, pow(_BASE, -1, 2**64))
+        for base in (BASE, pow(BASE, -1, 2**64))
     )
     return powers, inverses
 
@@ -78,15 +78,15 @@ class KeyTable:
 
     def __init__(self, multipliers: Array, slots: Array, missing: int) -> None:
         self.multipliers, self.slots, self.missing = multipliers, slots, missing
-        self._bucket_width = _width_of(len(multipliers))
-        self._slot_width = _width_of(len(slots))
+        self.bucket_width = _width_of(len(multipliers))
+        self.slot_width = _width_of(len(slots))
         self._missing = np.array(missing, np.uint64)
 
     def find(self, keys: Array) -> Array:
         """The int64 row of each key, in the keys' shape."""
-        places = self.multipliers.take((keys // self._bucket_width).view(np.int64))
+        places = self.multipliers.take((keys // self.bucket_width).view(np.int64))
         places *= keys
-        places //= self._slot_width
+        places //= self.slot_width
         rows: Array = self.slots.take(places.view(np.int64))
         rows ^= keys
         np.minimum(rows, self._missing, out=rows)

@@ -30,7 +30,7 @@ class AdditiveScorer:
         self.batch_size = min(BATCH_SIZE, 2**21 // len(self.labels))
         self.clean = Cleaner(pipeline.cleaning, pipeline.stop_words)
         self.screen = Screen(folder)
-        self.session = Session(folder, pipeline.voters[0])
+        self.session = Session.of_voter(folder, pipeline.voters[0])
 
     def ask_voters(self, batch: Batch) -> Array:
         return self.score(batch, None, guard=False).scores[:, None]

@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays import Array
 from ..folder.files import ModelFolder
 
-# The share of a probability that is spread over all labels is _DOUBT / (letters + _DOUBT_FADES):
+# The share of a probability that is spread over all labels is DOUBT / (letters + DOUBT_FADES):
 # a fifth for one short word, a sixteenth for a few, and next to nothing for a page.
-_DOUBT, _DOUBT_FADES = 1.6, 5.0
+DOUBT, DOUBT_FADES = 1.6, 5.0
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Calibration:
         logits, biases = self.evidence(sums, sizes)
         logits += biases
         odds = np.exp(logits - np.maximum.reduce(logits, 1, keepdims=True))
-        doubt = (_DOUBT / (sizes + _DOUBT_FADES))[:, None]
+        doubt = (DOUBT / (sizes + DOUBT_FADES))[:, None]
         odds *= (1 - doubt) / np.add.reduce(odds, 1, keepdims=True)
         probabilities: Array = odds + doubt / odds.shape[1]
         return probabilities

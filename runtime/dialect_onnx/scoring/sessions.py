@@ -22,11 +22,10 @@ class _CpuSession(onnxruntime.InferenceSession):  # type: ignore[misc]
 
 
 class Session:
-    """One voter's graph. It has a single thread, which keeps it safe across `fork`."""
+    """One graph. It has a single thread, which keeps it safe across `fork`."""
 
-    def __init__(self, folder: ModelFolder, voter: str) -> None:
-        self._name = f"{folder.name}/{voter}.onnx"
-        graph = folder.files[f"{voter}.onnx"]
+    def __init__(self, graph: bytes, name: str) -> None:
+        self._name = name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -38,12 +37,19 @@ class Session:
             self._session = _CpuSession(graph, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no narrower base class
             raise DialectError(f"{self._name} cannot be loaded: {error}") from None
-        self._outputs = [self._session.get_outputs()[-1].name]
+        self._outputs = [output.name for output in self._session.get_outputs()]
+
+    @classmethod
+    def of_voter(cls, folder: ModelFolder, voter: str) -> "Session":
+        return cls(folder.files[f"{voter}.onnx"], f"{folder.name}/{voter}.onnx")
 
     def run(self, inputs: dict[str, Array]) -> Array:
-        """Return the graph's last output, which is its scores."""
+        """Return the graph's last output, which is a voter's scores."""
+        return self.run_all(inputs)[-1]
+
+    def run_all(self, inputs: dict[str, Array]) -> list[Array]:
         try:
-            scores: Array = self._session.run(self._outputs, inputs)[0]
+            outputs: list[Array] = self._session.run(self._outputs, inputs)
         except Exception as error:
             raise DialectError(f"{self._name} cannot be run: {error}") from None
-        return scores
+        return outputs

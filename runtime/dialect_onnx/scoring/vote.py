@@ -31,7 +31,7 @@ class VotingScorer:
         else:
             self._features = TfidfFeatures.load(folder)
         self.batch_size = min(self._features.batch_size, 2**22 // len(self.labels))
-        self._sessions = [Session(folder, voter) for voter in self.voters]
+        self._sessions = [Session.of_voter(folder, voter) for voter in self.voters]
         self._screen = Screen(folder) if pipeline.guard else None
 
     def ask_voters(self, batch: Batch) -> Array:
