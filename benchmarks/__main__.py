@@ -6,7 +6,17 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from . import accuracy, guard, interfaces, paper_speed, paper_tables, peers, segments, wide
+from . import (
+    accuracy,
+    guard,
+    interfaces,
+    paper_speed,
+    paper_tables,
+    peers,
+    segments,
+    webassembly,
+    wide,
+)
 
 SECTIONS = {
     "peers": peers.run,
@@ -14,6 +24,7 @@ SECTIONS = {
     "training": interfaces.run_training,
     "paper-speed": paper_speed.run,
     "wide": wide.run,
+    "webassembly": webassembly.run,
     "accuracy": accuracy.run,
     "untuned": accuracy.run_untuned,
     "guard": guard.run,

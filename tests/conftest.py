@@ -15,6 +15,11 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 
+def pytest_itemcollected(item):
+    if "corpora" in item.fixturenames:
+        item.add_marker("corpus")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not os.environ.get("DIALECT_ONNX_SLOW"):
         pytest.skip("set DIALECT_ONNX_SLOW=1")

@@ -183,6 +183,12 @@ def test_a_repeated_word_adds_no_confidence(model, times):
     assert model.classify("raionul " * times) == model.classify("raionul")
 
 
+@pytest.mark.parametrize("tag", ["<script>", "<style>"])
+def test_prose_that_mentions_a_hidden_tag_is_read_on(auto, tag):
+    assert auto.classify(f"{tag} {EGYPT}") == auto.classify(EGYPT)
+    assert auto.classify(f"{tag} a = '{EGYPT}").reason == "empty"
+
+
 def test_a_script_that_spans_windows_is_no_text(model):
     page = f"<script>{'raionul sînt pînă ' * (WINDOW // 10)}</script>{EGYPT}"
     assert model.classify(page) == model.classify(EGYPT)

@@ -6,9 +6,10 @@ INLINE_FILLER = "\u200b"
 """Stands for a tag that may be inside a word. Folding drops it, as it drops the next."""
 ENTITY_FILLER = "\u2060"
 
-# What follows a real one shows code soon. Prose that only mentions the tag must not vanish.
+# Prose that only mentions the tag goes on with a sentence, and shows no code soon.
+_MENTIONED = r">[\x20,.] (?!.{0,200}?(?:[<{=;]|\w\())"
 _HIDDEN = "|".join(
-    rf"{name} (?=[\s>]) (?![^<>]*+(?<=/)>) (?=.{{0,200}}?(?:[<{{=;]|\w\()) .*? (?:</{name}\s*>|\Z)"
+    rf"{name} (?=[\s>]) (?![^<>]*+(?<=/)>) (?!{_MENTIONED}) .*? (?:</{name}\s*>|\Z)"
     for name in ("script", "style")
 )
 # A tag has no attribute, one bare one, or some with a value: `a <b and c> d` is text. A search
