@@ -6,10 +6,15 @@ const require = createRequire(new URL("../examples/", import.meta.url));
 const { InferenceSession, Tensor } = require("onnxruntime-web");
 const session = await InferenceSession.create(readFileSync(process.argv[2]));
 const texts = JSON.parse(readFileSync(0, "utf8"));
-const labels = [];
-const began = performance.now();
-for (const text of texts) {
-  const utf8 = new Tensor("uint8", new TextEncoder().encode(text.normalize("NFKC")));
-  labels.push((await session.run({ utf8 })).label.data[0]);
+
+async function label(some) {
+  const [labels, began] = [[], performance.now()];
+  for (const text of some) {
+    const utf8 = new Tensor("uint8", new TextEncoder().encode(text.normalize("NFKC")));
+    labels.push((await session.run({ utf8 })).label.data[0]);
+  }
+  return { labels, milliseconds: (performance.now() - began) / some.length };
 }
-console.log(JSON.stringify({ labels, milliseconds: (performance.now() - began) / texts.length }));
+
+await label(texts.slice(0, 1000)); // WebAssembly is compiled a second time, for speed, as it runs
+console.log(JSON.stringify(await label(texts)));

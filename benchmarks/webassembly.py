@@ -26,7 +26,6 @@ class Run(NamedTuple):
 
 
 def runs(name: str, corpora: Path) -> Iterator[Run]:
-    """Each is a new process, so the time includes WebAssembly's warming up."""
     model = dialect_onnx.load(name)
     with tempfile.TemporaryDirectory() as scratch:
         (graph := Path(scratch, "model.onnx")).write_bytes(single_graph(name))

@@ -1,10 +1,11 @@
 """The manual's examples run, and print what it says.
 
-`python` blocks are run, `toml` blocks are read as recipes, and in `console` blocks each `$` line is
-run and what follows it is compared. `sh` blocks install, serve or need the corpora.
+`python` blocks are run, and `toml` blocks are read as recipes. In `pycon` and `console` blocks each
+prompt is run and what follows it is compared. `sh` blocks install, serve or need the corpora.
 """
 
 import csv
+import doctest
 import os
 import re
 import runpy
@@ -25,7 +26,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("node_modules"))
     for seed, name in enumerate(["labelled.csv", "test.csv"]):
         with Path(name).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("text", "label"), *zip(*corpus(seed=seed), strict=True)])
@@ -33,13 +34,17 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "python":
             exec(block, names)
+        elif language == "pycon":
+            session = doctest.DocTestParser().get_doctest(block, names, page.name, None, None)
+            assert not doctest.DocTestRunner().run(session, clear_globs=False).failed
+            names = session.globs
         elif language == "toml":
             (recipe := Path(block.split()[1])).write_text(block, "utf-8")
             assert load_variants(recipe)
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
-                printed = subprocess.check_output(command, shell=True, encoding="utf-8")
-                assert printed == shown or not shown
+                printed = subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT)
+                assert printed.decode() == shown or not shown
     for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (page.parent / link).exists(), link
 
