@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from . import (
     accuracy,
+    adapting,
     guard,
     interfaces,
     paper_speed,
@@ -26,6 +27,7 @@ SECTIONS = {
     "wide": wide.run,
     "webassembly": webassembly.run,
     "accuracy": accuracy.run,
+    "adapting": adapting.run,
     "untuned": accuracy.run_untuned,
     "guard": guard.run,
     "segments": segments.run,

@@ -57,7 +57,7 @@ def score(model: Classifier, corpus: Corpus) -> Report:
             "data": f"{corpus.name}, that label alone",
             "macro_f1": report["per_label"][label]["f1"],
         }
-        return report | its | {"by_length": []}
+        return report | its | {"by_length": [], "by_confidence": []}
     return report
 
 

@@ -90,7 +90,7 @@ def judges(portuguese):
 )
 def test_the_gate_covers_the_guard(portuguese, change):
     fitted, unseen = portuguese
-    folder = convert(replace(fitted, guard=change(fitted.guard)))
+    folder = convert(replace(fitted, own_guard=change(fitted.guard)))
     with pytest.raises(dialect_onnx.DialectError, match="parity failed.*the guard"):  # noqa: RUF043
         check_parity(fitted, folder, unseen)
 
@@ -107,7 +107,7 @@ def test_a_model_of_portuguese_news_refuses_spanish_news(corpora):
 
 def test_a_less_lenient_guard_refuses_more_of_a_close_neighbour(portuguese):
     fitted, _ = portuguese
-    strict = replace(fitted, guard=replace(fitted.guard, settings=settings_for(0.1)))
+    strict = replace(fitted, own_guard=replace(fitted.guard, settings=settings_for(0.1)))
     galician = "O concello vai abrir este ano unha escola nova para as crianzas da parroquia"
     excerpts = [" ".join(galician.split()[start : start + 4]) for start in range(11)]
     assert share_accepted(as_classifier(strict), excerpts) < share_accepted(

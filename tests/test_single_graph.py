@@ -157,7 +157,7 @@ def test_the_file_is_standard_small_and_carries_its_terms(cli, tmp_path):
     ("model", "output", "status", "cause"),
     [
         ("ro-vote", "a.onnx", 1, "is a voting model"),
-        ("auto", "a.onnx", 1, "export one at a time: ar, "),
+        ("auto", "a.onnx", 1, "name one: ar, "),
         ("nowhere", "a.onnx", 1, "no model 'nowhere'"),
         ("ro", "no/a.onnx", 1, "cannot be written"),
         ("ro", "notes.txt", 2, "end it with .onnx"),

@@ -13,6 +13,7 @@ from dialect_onnx import DialectError
 from dialect_onnx.features.lexicon import Vocabulary
 from dialect_onnx_export import Provenance, export
 from dialect_onnx_train import fit, load_recipe
+from dialect_onnx_train.duplicates import families
 from dialect_onnx_train.folded import fold_texts
 from dialect_onnx_train.ngram.classifier import AdditiveClassifier
 from dialect_onnx_train.ngram.members import Bayes, Rows, fit_svm
@@ -157,7 +158,7 @@ def test_words_of_the_standard_count_less_against_a_dialect():
 
 def test_duplicates_stay_on_one_side():
     texts, labels = corpus()
-    folds = assign_folds(texts * 2, labels + labels[::-1], seed=0)
+    folds = assign_folds(families(texts * 2, labels * 2), labels + labels[::-1], seed=0)
     assert folds[:120].tolist() == folds[120:].tolist() and set(folds) >= {0, 1, 2, 3, 4}
 
 

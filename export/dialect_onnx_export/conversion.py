@@ -18,9 +18,10 @@ from dialect_onnx.folder.manifest import FORMAT_VERSION, checksum, seal
 from dialect_onnx.folder.pipeline import AnalyzerSettings, LexiconSettings, Pipeline
 from dialect_onnx.scoring.members import SIGNATURE
 from dialect_onnx_train import Fitted
+from dialect_onnx_train.adapting.system import AdaptedSystem
 from dialect_onnx_train.folded import folding_of
 from dialect_onnx_train.ngram.system import NgramSystem
-from dialect_onnx_train.system import System
+from dialect_onnx_train.system import FittedSystem
 from dialect_onnx_train.voting.systems import FortySystem, TfidfSystem
 
 from .converters.additive import convert_additive
@@ -77,7 +78,7 @@ def convert(fitted: Fitted) -> ModelFolder:
 
 
 @singledispatch
-def _convert_system(system: System, pipeline: Pipeline) -> _Parts:
+def _convert_system(system: FittedSystem, pipeline: Pipeline) -> _Parts:
     raise TypeError(f"there is no converter for {type(system).__name__}")
 
 
@@ -97,8 +98,22 @@ def _convert_tfidf(system: TfidfSystem, pipeline: Pipeline) -> _Parts:
 
 @_convert_system.register
 def _convert_ngram(system: NgramSystem, pipeline: Pipeline) -> _Parts:
-    graphs = {name: convert_additive(name, voter) for name, voter in system.voters.items()}
-    return _Parts(pipeline, graphs, system.voter.calibration_.tables())
+    return _additive(system, pipeline)
+
+
+@_convert_system.register
+def _convert_adapted(system: AdaptedSystem, pipeline: Pipeline) -> _Parts:
+    kept = {name.removesuffix(".npy"): its for name, its in system.folder.files.items()}
+    tables = {name: np.load(io.BytesIO(its)) for name, its in kept.items() if "." not in name}
+    parts = _additive(system, system.folder.pipeline._replace(voters=pipeline.voters))
+    guard = system.guard.tables() if system.guard else {}
+    return parts._replace(tables=tables | guard | parts.tables)
+
+
+def _additive(system: NgramSystem | AdaptedSystem, pipeline: Pipeline) -> _Parts:
+    (name,) = system.voters
+    graph = convert_additive(name, system.voter.lexicon_rows())
+    return _Parts(pipeline, {name: graph}, system.voter.calibration_.tables())
 
 
 def convert_union(union: Any) -> tuple[list[AnalyzerSettings], dict[str, Array], Array]:

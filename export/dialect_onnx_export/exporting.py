@@ -8,10 +8,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from sklearn.utils.validation import check_is_fitted
+
 from dialect_onnx.errors import DialectError
 from dialect_onnx.folder.manifest import CARD, MANIFEST
 from dialect_onnx.texts import as_texts, check_many
-from dialect_onnx_train import Fitted
+from dialect_onnx_train import DialectClassifier, Fitted
+from dialect_onnx_train.adapting.system import AdaptedSystem
 from dialect_onnx_train.budget import MEGABYTE
 from dialect_onnx_train.guard import languages
 
@@ -21,7 +24,7 @@ from .parity import check_parity
 
 
 def export(
-    fitted: Fitted,
+    fitted: Fitted | DialectClassifier,
     folder: str | os.PathLike[str],
     *,
     texts: Iterable[str] | None = None,
@@ -31,7 +34,12 @@ def export(
 
     The gate runs on `texts`, or else on a sample of the training texts.
     """
+    if isinstance(fitted, DialectClassifier):
+        check_is_fitted(fitted)
+        return export(fitted.fitted_, folder, texts=texts, provenance=provenance)
     path, provenance = Path(folder), provenance or Provenance()
+    if isinstance(fitted.system, AdaptedSystem):
+        provenance = provenance.built_on(fitted.system.folder.manifest)
     if fitted.guard and fitted.guard.ngrams:
         provenance = replace(provenance, credit=[*provenance.credit, languages.CREDIT])
     check_many(texts, "put the texts in a list")
@@ -44,7 +52,7 @@ def export(
         MANIFEST: (json.dumps(manifest, indent=1, default=repr) + "\n").encode(),
         CARD: write_card(manifest, provenance).encode(),
     }
-    size, most = sum(map(len, files.values())) / MEGABYTE, fitted.recipe.max_size
+    size, most = sum(map(len, files.values())) / MEGABYTE, manifest["recipe"]["max_size"]
     if most is not None and size > most:
         raise DialectError(
             f"the model cannot be pruned below {size:.2f} MB; allow more than {most}"

@@ -15,6 +15,7 @@ from dialect_onnx.scoring.opening import open_scorer
 from dialect_onnx.scoring.scorer import Scored
 from dialect_onnx_train import Fitted
 from dialect_onnx_train.folded import fold_texts
+from dialect_onnx_train.system import System
 
 from .converters.sparse import gives_probabilities
 
@@ -67,9 +68,11 @@ def check_parity(fitted: Fitted, folder: ModelFolder, texts: Sequence[str]) -> d
 
 def _check_guard(fitted: Fitted, parts: Sequence[Scored], texts: Sequence[str]) -> int:
     """The same texts must be refused, and the same words left out. Returns how many are refused."""
-    if (guard := fitted.guard) is None:
-        return 0
-    system, scored = fitted.system, Scored(*map(np.concatenate, zip(*parts, strict=True)))
+    system, guard, scored = fitted.system, fitted.guard, Scored.joined(parts)
+    if guard is None or not isinstance(
+        system, System
+    ):  # an adapted model's is already the runtime's
+        return int(scored.foreign.sum())
     folded = fold_texts(system.guarded(texts, fitted.cleaner(texts)), system.style)
     _refuse("the guard", scored.foreign != np.array(list(map(guard.refuses, folded))))
     foreign = set(filter(guard.is_foreign, {word for text in folded for word in text.split()}))

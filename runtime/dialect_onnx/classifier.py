@@ -164,8 +164,7 @@ class Classifier:
             # A pool for each call leaves no thread behind for a `fork` to lose.
             with ThreadPoolExecutor(self._threads) as pool:
                 parts = list(pool.map(score, work))
-        columns = (np.concatenate(column)[: len(texts)] for column in zip(*parts, strict=True))
-        return self._decide(Scored(*columns), minimum)
+        return self._decide(Scored.joined(parts).take(slice(len(texts))), minimum)
 
     def _score(self, allowed: Array | None, guard: bool | None, batch: Batch) -> Scored:
         if self._guard if guard is None else guard:

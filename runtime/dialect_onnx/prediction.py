@@ -101,6 +101,16 @@ class Predictions(Sequence[Prediction]):
         )
         return [[pair for pair in zip(*row, strict=True) if pair[1] != EXCLUDED] for row in rows]
 
+    def take(self, rows: Array | slice) -> "Predictions":
+        """The answers at some indices, or under a mask."""
+        return Predictions(self._names, self._voters, self._scored.take(rows), self._min_confidence)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        """Of models with the same labels and voters."""
+        first, scored = parts[0], Scored.joined([part._scored for part in parts])
+        return cls(first._names, first._voters, scored, first._min_confidence)
+
     def __len__(self) -> int:
         return len(self._best)
 
@@ -110,8 +120,7 @@ class Predictions(Sequence[Prediction]):
     def __getitem__(self, index: slice) -> "Predictions": ...
     def __getitem__(self, index: int | slice) -> "Prediction | Predictions":
         if isinstance(index, slice):
-            part = self._scored.take(index)
-            return Predictions(self._names, self._voters, part, self._min_confidence)
+            return self.take(index)
         reason = _REASONS[self._reasons.item(index)]
         if not self._guessed.item(index):
             return Prediction(UNDETERMINED, 0.0, None, reason, {}, {})

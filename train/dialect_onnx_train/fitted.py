@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,20 +14,26 @@ from dialect_onnx.texts import as_texts, check_many
 
 from .guard.fitted import FittedGuard
 from .recipe import Recipe
-from .system import System
+from .system import FittedSystem
 
 
 @dataclass(repr=False)
 class Fitted:
     """What `fit` returns and `export` takes. Its predictions are scikit-learn's, with no guard."""
 
-    system: System
+    system: FittedSystem
     rows: dict[str, int]
     """The number of training rows of each label, in sorted order."""
     cleaner: Cleaner
-    guard: FittedGuard | None
     sample: list[str]
     """Training texts for the parity gate. They are not written into the model."""
+    own_guard: FittedGuard | None = None
+    """The guard as it was fitted, before it shares the system's lexicon."""
+
+    @cached_property
+    def guard(self) -> FittedGuard | None:
+        guard = self.own_guard
+        return guard and guard.within(self.system.vocabulary() or guard.vocabulary)
 
     @property
     def recipe(self) -> Recipe:
@@ -62,6 +69,14 @@ class Fitted:
 
     def predict(self, texts: Iterable[str | None]) -> list[str]:
         return self.majority(np.array(list(self.votes(texts).values())))
+
+    def scores(self, texts: Iterable[str | None]) -> Array:
+        """[texts, labels]: an `ngram` model's probabilities, or else the shares of the votes."""
+        if self.recipe.features["kind"] == "ngram":
+            probabilities: Array = self.voters["additive"].predict_proba(self.transform(texts))
+            return probabilities
+        votes = np.array(list(self.votes(texts).values()), object)
+        return np.column_stack([(votes == label).mean(axis=0) for label in self.labels])
 
     def majority(self, votes: Array) -> list[str]:
         """From [voters, texts]. The runtime's oracle: a tie goes to the first label, as in a hard

@@ -2,8 +2,10 @@
 
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -54,6 +56,15 @@ class Recipe:
 
     def __post_init__(self) -> None:
         self.system(seed=0)
+
+    def changed(self, settings: Mapping[str, Any]) -> "Recipe":
+        """With other values under some dotted keys, such as `voters.additive.smoothing`."""
+        tables = deepcopy(vars(self))
+        for dotted, value in settings.items():
+            *path, key = dotted.split(".")
+            check_choice(dotted.split(".")[0], _KEYS, "key")
+            reduce(lambda table, name: table.setdefault(name, {}), path, tables)[key] = value
+        return Recipe(**tables)
 
     def system(self, seed: int) -> System:
         """The recipe's features and voters, not yet fitted."""

@@ -8,8 +8,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from dialect_onnx.arrays import Array
 from dialect_onnx.features.lexicon import Vocabulary
 
+from .privacy import without_emails
+
 if TYPE_CHECKING:
     from .recipe import Recipe
+
+Progress = Callable[[str], None]
+"""Is told of each stage of the work."""
 
 
 @dataclass(frozen=True)
@@ -22,29 +27,39 @@ class TrainingSet:
     labels: Array
     sources: Sequence[str | None]
     folds: Array
-    weights: Array | None
+    weights: Array
     required: Vocabulary
     """What the guard needs in a lexicon that it shares."""
     foreign: Container[str]
     """The words that the guard will leave out."""
-    report: Callable[[str], None]
+    report: Progress
     cache: dict[str, Any]
     """Shared by calls on the same cleaned texts."""
 
 
-class System(ABC):
-    """A recipe's features and voters. Making one checks the recipe's settings for both."""
+class FittedSystem:
+    """What export needs of any kind of model."""
 
-    settings: ClassVar[Mapping[str, Any]]
-    """The type of each key that `[features]` may have."""
-    voter_names: ClassVar[Sequence[str]]
-
+    recipe: "Recipe"
+    seed: int
     vectorizer: Any
     """A transformer from cleaned texts to the voters' input."""
     voters: dict[str, Any]
     """scikit-learn classifiers, by their names in the recipe."""
     style = False
     """Whether the lexicon holds punctuation and digits."""
+
+    def vocabulary(self) -> Vocabulary | None:
+        """The entries of the system's own lexicon, which its guard then shares."""
+        return None
+
+
+class System(FittedSystem, ABC):
+    """A recipe's features and voters. Making one checks the recipe's settings for both."""
+
+    settings: ClassVar[Mapping[str, Any]]
+    """The type of each key that `[features]` may have."""
+    voter_names: ClassVar[Sequence[str]]
 
     def __init__(self, recipe: "Recipe", seed: int) -> None:
         self.recipe, self.seed = recipe, seed
@@ -60,10 +75,10 @@ class System(ABC):
     def guard_rows(self, labels: int) -> int:
         """The most lexicon rows that the guard may ask for."""
 
+    def anonymise(self, text: str) -> str:
+        """A training text, less the contact details that this kind of model would keep."""
+        return without_emails(text)
+
     def scores_without(self, folded: Sequence[str], left_out: Container[str]) -> Array | None:
         """The scores with some words left out, from a system that can leave words out."""
-        return None
-
-    def vocabulary(self) -> Vocabulary | None:
-        """The entries of the system's own lexicon, which its guard then shares."""
         return None

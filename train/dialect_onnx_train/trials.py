@@ -1,27 +1,32 @@
-"""Fitting a recipe and scoring it on rows that it has not seen, for `train` and `compare`."""
+"""Fitting a model and scoring it on rows that it has not seen, for `train` and `compare`."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from dialect_onnx.classifier import Classifier
 from dialect_onnx.errors import DialectError
+from dialect_onnx.prediction import Predictions
 from dialect_onnx.reading.labelled import Labelled
-from dialect_onnx.reports.evaluation import Report, evaluate
+from dialect_onnx.reports.evaluation import Report, evaluate, report_on
+from dialect_onnx.reports.marking import mark
 
+from .adapting.system import Adapter
+from .examples import Examples
 from .fitted import Fitted
-from .fitting import check_labels, fit, make_cleaner
-from .recipe import Recipe, load_variants
+from .fitting import Afresh
 from .rows import hold_out
 
+SMALL = 1500
+"""Below so many rows, a fifth is too few to score on, and every fifth takes its turn."""
 
-def checked_variants(recipes: Iterable[str]) -> list[Recipe]:
-    """Whatever can be refused in some recipes is refused before the data is read."""
-    variants = [variant for recipe in recipes for variant in load_variants(recipe)]
-    for variant in variants:
-        make_cleaner(variant)
-    return variants
+
+class Trained(NamedTuple):
+    fitted: Fitted
+    report: Report
+    base: Report | None
+    """How the model that was adapted does on the same rows."""
 
 
 @dataclass(frozen=True)
@@ -29,41 +34,53 @@ class Trials:
     """`as_classifier` converts a model, so that it is scored as users will run it."""
 
     rows: Labelled
-    seed: int
     as_classifier: Callable[[Fitted], Classifier]
-    progress: Callable[[str], None]
 
-    def __post_init__(self) -> None:
-        check_labels(self.rows.texts, self.rows.labels)
+    def train(self, learner: Afresh | Adapter, dev: Labelled | None) -> Trained:
+        """All rows are fitted. Without `dev`, other models of four fifths of them are scored."""
+        examples = _examples(self.rows)
+        examples.count_labels(learner.labels)
+        splits = [] if dev else list(hold_out(self.rows, learner.seed))
+        fitted = learner.fit(examples)
+        if dev:
+            data, trials = "the dev data", [(fitted, dev)]
+        elif len(self.rows.texts) < SMALL:
+            data = "cross-validation"
+            trials = [(learner.fit(_examples(part), like=fitted), rest) for part, rest in splits]
+        else:
+            data, trials = (
+                "a held-out fifth",
+                [(learner.fit(_examples(splits[0][0])), splits[0][1])],
+            )
+        parts = [self.as_classifier(model).classify_many(rest.texts) for model, rest in trials]
+        texts = [text for _, rest in trials for text in rest.texts]
+        labels = [label for _, rest in trials for label in rest.labels]
+        groups = [group for _, rest in trials for group in rest.groups]
 
-    def train(self, recipe: Recipe, dev: Labelled | None) -> tuple[Fitted, Report]:
-        """Without `dev`, a model of four fifths is scored on the rest; then all rows are fitted."""
-        if dev is not None:
-            fitted = self._fit(self.rows, recipe)
-            return fitted, self._score(fitted, dev) | {"data": "the dev data"}
-        part, rest = hold_out(self.rows, self.seed)
-        report = self._score(self._fit(part, recipe), rest)
-        data = "a held-out fifth, before all rows were fitted"
-        return self._fit(self.rows, recipe), report | {"data": data}
+        def scored(predictions: Predictions) -> Report:
+            marked = mark(predictions, texts, labels, also=fitted.labels)
+            return report_on(marked, groups) | {"data": data}
 
-    def compare(self, recipes: Sequence[Recipe], dev: Labelled) -> list[dict[str, Any]]:
+        base = learner.base.classify_many(texts) if isinstance(learner, Adapter) else None
+        return Trained(fitted, scored(Predictions.joined(parts)), scored(base) if base else None)
+
+    def compare(self, learners: Sequence[Afresh], dev: Labelled) -> list[dict[str, Any]]:
         """Best first. A recipe that cannot be fitted has an `error`, and the others still run."""
+        (examples := _examples(self.rows)).count_labels()
         cache: dict[str, Any] = {}
         ranking: list[dict[str, Any]] = []
-        for number, recipe in enumerate(recipes, 1):
-            self.progress(f"recipe {number} of {len(recipes)}")
+        for learner in learners:
             began = time.monotonic()
             try:
-                fitted = fit(self.rows.texts, self.rows.labels, recipe, seed=self.seed, cache=cache)
-                report = self._score(fitted, dev)
+                model = self.as_classifier(replace(learner, cache=cache).fit(examples))
+                report = evaluate(model, dev.texts, dev.labels)
                 outcome = {key: report[key] for key in ("macro_f1", "accuracy", "voters")}
             except DialectError as error:
                 outcome = {"error": str(error)}
-            ranking.append({"recipe": recipe.name, **outcome, "seconds": time.monotonic() - began})
+            seconds = time.monotonic() - began
+            ranking.append({"recipe": learner.recipe.name, **outcome, "seconds": seconds})
         return sorted(ranking, key=lambda entry: -entry.get("macro_f1", -1))
 
-    def _fit(self, rows: Labelled, recipe: Recipe) -> Fitted:
-        return fit(rows.texts, rows.labels, recipe, seed=self.seed, report=self.progress)
 
-    def _score(self, fitted: Fitted, rows: Labelled) -> Report:
-        return evaluate(self.as_classifier(fitted), rows.texts, rows.labels)
+def _examples(rows: Labelled) -> Examples:
+    return Examples.of(rows.texts, rows.labels, rows.groups or None)

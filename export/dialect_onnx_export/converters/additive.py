@@ -6,23 +6,24 @@ import numpy as np
 from skl2onnx.common.data_types import Int64TensorType
 from sklearn.base import BaseEstimator
 
-from dialect_onnx_train.ngram.classifier import AdditiveClassifier
+from dialect_onnx.arrays import Array
 
 from .graph import Graph, register, serialise
 
 
 @dataclass(eq=False)
 class LexiconVoter(BaseEstimator):  # type: ignore[misc]
-    voter: AdditiveClassifier
+    rows: Array
+    """[lexicon rows, columns] int16"""
 
 
-def convert_additive(name: str, voter: AdditiveClassifier) -> bytes:
+def convert_additive(name: str, rows: Array) -> bytes:
     inputs = [("ids", Int64TensorType([None])), ("bounds", Int64TensorType([None]))]
-    return serialise(name, LexiconVoter(voter), inputs)
+    return serialise(name, LexiconVoter(rows), inputs)
 
 
 def _build(graph: Graph, wrapper: LexiconVoter, ids: str, bounds: str) -> str:
-    rows = wrapper.voter.vectorizer_.lexicon_rows(wrapper.voter.coef_.T).astype(np.int16)
+    rows = wrapper.rows
     columns = rows.shape[1]
     if columns <= 2:
         # Gather costs as much for a narrow row as GatherElements does for three elements.
@@ -34,4 +35,4 @@ def _build(graph: Graph, wrapper: LexiconVoter, ids: str, bounds: str) -> str:
     return graph("Add", of_words, of_ngrams)
 
 
-register(LexiconVoter, _build, lambda w: Int64TensorType([None, len(w.voter.coef_)]))
+register(LexiconVoter, _build, lambda w: Int64TensorType([None, w.rows.shape[1]]))

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialect_onnx.arrays import Array
 from dialect_onnx.cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED, Folding
 from dialect_onnx.features.keys import keys_of
-from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, Lexicon, Places
+from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, Lexicon
 from dialect_onnx.scoring.additive import AdditiveScorer
 from dialect_onnx.scoring.guard import Guard
 
@@ -41,7 +40,7 @@ def count(scorer: AdditiveScorer, codes: Value) -> Value:
         ids, letters = is_last.where(ids, lexicon.missing), is_last.where(letters, 0)
         is_unknown &= is_last
 
-    table = _rows(scorer)
+    table = np.hstack([guard.weights, scorer.weights()]) if guard else scorer.weights()
     bounds = graph.join([0], is_unknown.where(words.widths, 0).running_sum())
     spelled = _ngram_ids(lexicon, bare, words.owners, is_unknown).of(table).cast()
     rows = ids.of(table).cast() + sums_between(spelled, bounds)
@@ -91,14 +90,3 @@ def _ngram_ids(lexicon: Lexicon, codes: Value, owners: Value, is_unknown: Value)
 
 def _capped(guard: Guard, evidence: Value) -> Value:
     return evidence.graph("Clip", evidence, guard.settings.foreign, guard.settings.cap)
-
-
-def _rows(scorer: AdditiveScorer) -> Array:
-    """[rows, columns] int16: the guard's two columns, if there is one, and the voter's.
-
-    The voter's graph gives up its rows when each is put to it as a text of one word.
-    """
-    guard, rows = scorer.screen.guard, scorer.screen.lexicon.missing + 1
-    places = Places(np.arange(rows + 1) % rows, np.arange(2 * rows + 1).clip(max=rows))
-    weights = scorer.session.run(places._asdict()).astype(np.int16)
-    return np.hstack([guard.weights, weights]) if guard else weights

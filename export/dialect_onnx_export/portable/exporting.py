@@ -2,9 +2,8 @@
 
 from dialect_onnx import Classifier, DialectError
 from dialect_onnx.folder import catalog
-from dialect_onnx.folder.files import ModelFolder
 from dialect_onnx.scoring.additive import AdditiveScorer
-from dialect_onnx.scoring.opening import open_scorer
+from dialect_onnx.scoring.opening import ngram_folder
 from dialect_onnx.scoring.sessions import Session
 
 from .compiling import compile_graph
@@ -13,17 +12,8 @@ from .gate import check_graph, made_up_texts
 
 def single_graph(model: catalog.ModelName) -> bytes:
     """An `ngram` model, bundled or in a folder, as the content of one `.onnx` file."""
-    if model == catalog.AUTO:
-        raise DialectError(
-            f"'auto' is several models; export one at a time: {', '.join(catalog.automatic())}"
-        )
-    folder = ModelFolder.read(catalog.locate(model))
-    scorer = open_scorer(folder)
-    if not isinstance(scorer, AdditiveScorer):
-        raise DialectError(
-            f"{model} is a voting model, whose features only Python can extract; only ngram "
-            "models become one graph, and `train` makes those by default"
-        )
+    folder = ngram_folder(model, "exported as one graph")
+    scorer = AdditiveScorer(folder)
     if scorer.clean.names:
         raise DialectError(
             f"{model} has cleaning steps that only Python can run "

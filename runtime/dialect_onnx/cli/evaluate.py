@@ -21,6 +21,11 @@ from .output import refuse_to_overwrite, replacing, show
     type=click.Path(dir_okay=False, path_type=Path),
     help="Draw the confusion matrix and the calibration curve (.png, .svg, .pdf).",
 )
+@click.option(
+    "--errors",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the rows with a wrong answer as a table, the surest mistakes first.",
+)
 @click.option("--groups", metavar="FILE", help="A table of labels and the groups they count as.")
 @options.no_guard
 @options.labelled
@@ -29,21 +34,27 @@ def evaluate(
     model: list[str],
     as_json: bool,
     plot: Path | None,
+    errors: Path | None,
     groups: str | None,
     no_guard: bool,
     **reading: Any,
 ) -> None:
     """Score a model on labelled texts.
 
+    Label a row und if the right answer is none, as for a text in another language.
+
     \b
-      dialect-onnx evaluate test.csv -m my-model --plot scores.png
+      dialect-onnx evaluate test.csv -m my-model --plot scores.png --errors wrong.csv
       dialect-onnx evaluate countries.tsv -m ar --groups regions.csv
     """
     from ..classifier import load
     from ..reading.groups import read_groups
     from ..reading.labelled import Reader
     from ..reading.sources import Source
-    from ..reports import evaluation
+    from ..reports.evaluation import report_on
+    from ..reports.marking import mark
+    from .corpus.plan import choose_format
+    from .mistakes import write_mistakes
 
     if plot:
         from ..reports.plots import FORMATS, plot_report
@@ -52,13 +63,15 @@ def evaluate(
             raise click.BadParameter(
                 f"end it with one of {', '.join(FORMATS)}", param_hint="--plot"
             )
-        refuse_to_overwrite([plot], data)
+    errors_format = errors and choose_format(None, str(errors), "", False, False)
+    refuse_to_overwrite([plot, errors], [*data, *filter(None, [groups])])
     classifier = load(model, guard=not no_guard)
     grouping = read_groups(Source(groups, reading["encoding"])) if groups else None
     with Progress() as progress:
         labelled = Reader(**reading).read(data, testing=True)
         progress(f"classifying {len(labelled.texts):,} texts")
-        report = evaluation.evaluate(classifier, labelled.texts, labelled.labels, grouping)
+        predictions = classifier.classify_many(labelled.texts)
+        report = report_on(marked := mark(predictions, labelled.texts, labelled.labels, grouping))
     for reason, rows in labelled.dropped.items():
         say(f"Left out {rows:,} rows: {reason}.")
     if report["skipped"]:
@@ -67,6 +80,8 @@ def evaluate(
     if unused := report["unused_groups"]:
         say(f"--groups names labels that neither the data nor the model has: {', '.join(unused)}.")
     show(json.dumps(report, ensure_ascii=False) if as_json else _for_people(report))
+    if errors:
+        write_mistakes(marked, errors, "tsv" if errors_format == "text" else str(errors_format))
     if plot:
         with replacing(plot) as file:
             plot_report(report, file, image_format)
@@ -80,6 +95,15 @@ def headline(report: dict[str, Any]) -> str:
     )
 
 
+def warnings_about(report: dict[str, Any]) -> list[str]:
+    if report["beats_guessing"] is not False:
+        return []
+    chance = 1 / len(report["per_label"])
+    return [
+        f"On these rows, the model is no better than guessing, which scores up to {chance:.3f}."
+    ]
+
+
 def _for_people(report: dict[str, Any]) -> str:
     labels = [
         (label, *(f"{its[key]:.3f}" for key in ("precision", "recall", "f1")), its["support"])
@@ -88,14 +112,20 @@ def _for_people(report: dict[str, Any]) -> str:
     voters = [(voter, f"{score:.3f}") for voter, score in report["voters"].items()]
     lengths = [(b["characters"], b["rows"], f"{b['macro_f1']:.3f}") for b in report["by_length"]]
     confusion = [(label, *row.values()) for label, row in report["confusion"].items()]
+    thresholds = [
+        (f"{its['min_confidence']:.2f}", f"{its['coverage']:.3f}", f"{its['precision']:.3f}")
+        for its in report["by_confidence"]
+    ]
     tables: list[tuple[tuple[str, ...], list[Any]]] = [
         (("label", "precision", "recall", "F1", "rows"), labels),
         (("voter", "macro-F1"), voters),
         (("characters", "rows", "macro-F1"), lengths),
+        (("min. confidence", "coverage", "precision"), thresholds),
         (("true \\ answer", *next(iter(report["confusion"].values()))), confusion),
     ]
     summary = (
         f"{headline(report)}\n{report['undetermined']:,} answered und; "
         f"calibration error {report['calibration']['error']:.3f}"
     )
+    summary = "\n".join([summary, *warnings_about(report)])
     return "\n\n".join([summary, *(aligned([head, *rows]) for head, rows in tables if rows)])

@@ -46,6 +46,11 @@ encoding = click.option(
 )
 no_guard = click.option("--no-guard", is_flag=True, help="Answer for other languages too.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+group_column = click.option(
+    "--group-column",
+    metavar="NAME",
+    help="The column of authors or sources. A group's rows are held out together.",
+)
 seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),

@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +12,16 @@ import click
 from ..errors import DialectError
 from ..reports.terminal import aligned, printable
 from . import options
-from .evaluate import headline
+from .evaluate import headline, warnings_about
 from .messages import Progress, say
 from .output import show
 
 if TYPE_CHECKING:
-    from ..reading.labelled import Labelled
+    from dialect_onnx_train.trials import Trained
+
+    from ..reading.labelled import Labelled, Reader
+
+_NOISE = 0.005  # a smaller gain in macro-F1 is a row or two
 
 
 @click.command()
@@ -35,7 +41,14 @@ if TYPE_CHECKING:
     metavar="NAME|FILE",
     help="A built-in recipe, or a TOML file.",
 )
-@click.option("--dev", metavar="DATA", help="Score on this data, and not on a held-out fifth.")
+@click.option(
+    "--from",
+    "start",
+    metavar="MODEL",
+    help="Adapt this bundled model or folder, and do not start afresh. It keeps all its labels.",
+)
+@click.option("--dev", metavar="DATA", help="Score on this data, and not on held-out rows.")
+@options.group_column
 @options.seed
 @click.option(
     "--max-size",
@@ -48,6 +61,7 @@ def train(
     data: tuple[str, ...],
     output: Path,
     recipe: str,
+    start: str | None,
     dev: str | None,
     seed: int,
     max_size: float | None,
@@ -60,28 +74,45 @@ def train(
 
     \b
       dialect-onnx train labelled.csv -o my-model
+      dialect-onnx train few-hundred.csv --from ar -o my-arabic
       dialect-onnx train DA_train_labeled.tsv --recipe lichouri-vote -o nadi
     """
     from dialect_onnx_export import Provenance, as_classifier, check_destination, export
-    from dialect_onnx_train import load_recipe
-    from dialect_onnx_train.fitting import make_cleaner
+    from dialect_onnx_train.fitting import choose_learner
     from dialect_onnx_train.trials import Trials
 
     from ..reading.labelled import Reader, moroco_splits
 
     # Whatever can be refused is refused before the data is read.
     check_destination(output)
-    checked = load_recipe(recipe, max_size)
-    make_cleaner(checked)
+    learner = choose_learner(recipe, start, seed, max_size, progress := Progress())
     reader = Reader(**reading)
-    rows = _usable(reader.read(data))
+    rows = _usable(reader.read(data).respelled(learner.labels))
+    if start and (new := sorted(set(rows.labels).difference(learner.labels))):
+        say(f"Adding {', '.join(new)} to the labels of {start}: {', '.join(learner.labels)}.")
     dev = dev or next((name for name in data if len(moroco_splits(name)) > 1), None)
-    unseen = _unseen(reader.read([dev], testing=True), rows) if dev else None
-    with Progress() as progress:
-        fitted, report = Trials(rows, seed, as_classifier, progress).train(checked, unseen)
+    unseen = _unseen(reader, dev, rows, learner.labels) if dev else None
+    with progress:
+        trained = Trials(rows, as_classifier).train(learner, unseen)
         progress("exporting")
-        export(fitted, output, provenance=Provenance(scores=[report]))
-    show(f"{headline(report)} that the scored model did not fit\nWrote {printable(str(output))}")
+        export(trained.fitted, output, provenance=Provenance(scores=[trained.report]))
+    show("\n".join(map(printable, [*_verdict(trained, start, learner.labels), f"Wrote {output}"])))
+
+
+def _verdict(trained: "Trained", start: str | None, old: Sequence[str]) -> list[str]:
+    _, report, base = trained
+    lines = [f"{headline(report)}, from {report['data']}", *warnings_about(report)]
+    if base is None:
+        return lines
+    lines.append(f"The base, {start}, on the same rows: macro-F1 {base['macro_f1']:.3f}")
+    if report["macro_f1"] < base["macro_f1"] + _NOISE:
+        lines.append(f"The adapted model is no better than its base; keep using {start}.")
+    if set(old).isdisjoint(report["per_label"]):
+        lines.append(
+            "No scored row has one of the base's labels, so this does not show how often the new "
+            "ones are given wrongly; --dev with such rows does."
+        )
+    return lines
 
 
 class _Recipes(click.Command):
@@ -106,6 +137,7 @@ class _Recipes(click.Command):
     metavar="NAME|FILE...",
     help="The recipes. A file may list several values for any setting.",
 )
+@options.group_column
 @options.seed
 @options.as_json
 @options.labelled
@@ -123,16 +155,19 @@ def compare(
       dialect-onnx compare train.tsv --dev dev.tsv --recipe ngram lichouri-vote grid.toml
     """
     from dialect_onnx_export import as_classifier
-    from dialect_onnx_train.trials import Trials, checked_variants
+    from dialect_onnx_train.fitting import Afresh
+    from dialect_onnx_train.recipe import load_variants
+    from dialect_onnx_train.trials import Trials
 
     from ..reading.labelled import Reader
 
-    variants = checked_variants(recipes)
+    progress = Progress()
+    learners = [Afresh(its, seed, progress) for name in recipes for its in load_variants(name)]
     reader = Reader(**reading)
     rows = _usable(reader.read(data))
-    unseen = _unseen(reader.read([dev], testing=True), rows)
-    with Progress() as progress:
-        ranking = Trials(rows, seed, as_classifier, progress).compare(variants, unseen)
+    unseen = _unseen(reader, dev, rows)
+    with progress:
+        ranking = Trials(rows, as_classifier).compare(learners, unseen)
     scored = [entry for entry in ranking if "error" not in entry]
     table = [(e["recipe"], f"{e['macro_f1']:.4f}", f"{e['seconds']:.1f}") for e in scored]
     show(json.dumps(scored) if as_json else aligned([("recipe", "macro-F1", "seconds"), *table]))
@@ -154,10 +189,12 @@ def _usable(read: "Labelled") -> "Labelled":
     return rows
 
 
-def _unseen(dev: "Labelled", rows: "Labelled") -> "Labelled":
+def _unseen(
+    reader: "Reader", dev: str, rows: "Labelled", inherited: Sequence[str] = ()
+) -> "Labelled":
     from dialect_onnx_train.rows import unseen
 
-    kept = unseen(dev, rows)
+    kept = unseen(replace(reader, group_column=None).read([dev], testing=True), rows, inherited)
     for reason, count in kept.dropped.items():
         say(f"Left out {count:,} dev rows: {reason}.")
     return kept

@@ -64,7 +64,7 @@ def indices_of(source: Source, header: "Header", columns: "Sequence[Column]") ->
             raise source.error(column.missing(header.names))
         indices.append(index)
     if len(set(indices)) < len(indices):
-        raise source.error("the texts and the labels are the same column; pick another")
+        raise source.error("one column is picked twice; pick another")
     return indices
 
 

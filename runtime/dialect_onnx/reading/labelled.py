@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 from pathlib import Path
 from typing import Literal
 
 from ..errors import DialectError
 from .blocks import Block, Settled
-from .columns import NoHeaderError, label_column, text_column
+from .columns import Column, NoHeaderError, label_column, text_column
 from .lines import Lines
 from .sources import Source, SourceError, files_in, is_hidden
 from .streams import STDIN
@@ -22,6 +22,9 @@ _MISSING_IN_R = "NA"
 _AS_MISSING = "the label NA, which R writes for none (for Namibia, write na or NAM)"
 _MOROCO_LABELS = {"1": "ro-MD", "2": "ro-RO"}
 
+Row = tuple[str, ...]
+"""A text and its label, and its group if one is asked for."""
+
 
 @dataclass
 class Labelled:
@@ -29,6 +32,18 @@ class Labelled:
     labels: list[str] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
     """The number of rows left out, by the reason."""
+    groups: list[str] = field(default_factory=list)
+    """Each row's author or source, if a column names them."""
+
+    def select(self, kept: Sequence[bool], reason: str = "") -> "Labelled":
+        texts, labels, groups = (
+            list(compress(column, kept)) for column in (self.texts, self.labels, self.groups)
+        )
+        dropped = self.dropped + Counter({reason: len(kept) - len(texts)})
+        return Labelled(texts, labels, dropped, groups)
+
+    def respelled(self, preferred: Iterable[str] = ()) -> "Labelled":
+        return replace(self, labels=respell(self.labels, preferred))
 
 
 @dataclass(frozen=True)
@@ -41,11 +56,12 @@ class Reader:
     separator: str | None = None
     quotes: Literal["yes", "no"] | None = None
     sheet: str | None = None
+    group_column: str | None = None
 
     def read(self, names: Sequence[str], testing: bool = False) -> Labelled:
         """Of MOROCO's folder, `testing` reads `test/`; otherwise the other splits are read."""
         data = Labelled()
-        for text, label in chain.from_iterable(
+        for text, label, *group in chain.from_iterable(
             self._pairs(name, testing, data.dropped) for name in names
         ):
             if label.strip() == _MISSING_IN_R:
@@ -53,14 +69,18 @@ class Reader:
             elif label.strip():
                 data.texts.append(text)
                 data.labels.append(label)
+                data.groups += map(str.strip, group)
             elif text.strip():
                 data.dropped["no label"] += 1
         if not data.texts:
             raise DialectError(f"{', '.join(names)}: there are no labelled rows")
-        data.labels = respell(data.labels)
-        return data
+        if self.group_column and len(data.groups) < len(data.texts):
+            raise DialectError(
+                f"{', '.join(names)}: --group-column needs every input to be a table"
+            )
+        return data.respelled()
 
-    def _pairs(self, name: str, testing: bool, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
+    def _pairs(self, name: str, testing: bool, dropped: Counter[str]) -> Iterator[Row]:
         if name == STDIN or not Path(name).is_dir():
             yield from self._file(source := Source(name, self.encoding))
             dropped += source.left_out
@@ -71,12 +91,14 @@ class Reader:
         else:
             yield from self._folders(Path(name))
 
-    def _file(self, source: Source) -> Iterator[tuple[str, str]]:
+    def _file(self, source: Source) -> Iterator[Row]:
         lines = Lines(source)
         if not source.format and any(_FASTTEXT_LABEL.search(text) for _, text in lines.peek(1)):
             yield from _fasttext(source, lines)
             return
         columns = [text_column(self.column), label_column(self.label_column)]
+        if self.group_column:
+            columns.append(Column("--group-column", self.group_column, ()))
         try:
             yield from _pairs_of(read_table(source, columns, self._settled, lines=lines))
         except SourceError as error:
@@ -86,12 +108,13 @@ class Reader:
                 not is_pair
                 or self.column
                 or self.label_column
+                or self.group_column
                 or not (pairs := self._unnamed(source, lines))
             ):
                 raise
             yield from pairs
 
-    def _unnamed(self, source: Source, lines: Lines) -> list[tuple[str, str]]:
+    def _unnamed(self, source: Source, lines: Lines) -> list[Row]:
         """Two columns with no header: the labels are those whose first value comes up again."""
         columns = [text_column("1"), label_column("2")]
         pairs = list(_pairs_of(read_table(source, columns, self._settled, lines=lines)))
@@ -104,7 +127,7 @@ class Reader:
     def _settled(self) -> Settled:
         return Settled(self.separator, self.quotes, self.sheet)
 
-    def _folders(self, folder: Path) -> Iterator[tuple[str, str]]:
+    def _folders(self, folder: Path) -> Iterator[Row]:
         labels = [p for p in sorted(folder.iterdir()) if p.is_dir() and not is_hidden(p.name)]
         if not labels:
             raise DialectError(
@@ -115,7 +138,7 @@ class Reader:
             for name in files_in(str(label)):
                 yield Source(name, self.encoding).read(), label.name
 
-    def _moroco(self, split: Path) -> Iterator[tuple[str, str]]:
+    def _moroco(self, split: Path) -> Iterator[Row]:
         samples, dialects = (
             Source(str(split / name), self.encoding)
             for name in ("samples.txt", "dialect_labels.txt")
@@ -151,12 +174,12 @@ def respell(labels: Sequence[str], preferred: Iterable[str] = ()) -> list[str]:
     return [respelled[label] for label in labels]
 
 
-def _pairs_of(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
+def _pairs_of(blocks: Iterable[Block]) -> Iterator[Row]:
     for block in blocks:
-        yield from zip(block.picked[0], block.picked[1], strict=True)
+        yield from zip(*block.picked, strict=True)
 
 
-def _fasttext(source: Source, lines: Lines) -> Iterator[tuple[str, str]]:
+def _fasttext(source: Source, lines: Lines) -> Iterator[Row]:
     for number, line in lines:
         labels = _FASTTEXT_LABEL.findall(line)
         if len(labels) == 1:

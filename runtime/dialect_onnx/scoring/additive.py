@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..batching.batch import Batch
 from ..batching.windows import count_words_in_windows
 from ..cleaning import Cleaner
+from ..features.lexicon import Places
 from ..folder.files import ModelFolder
 from .calibration import Calibration
 from .scorer import EXCLUDED, Scored
@@ -41,6 +42,12 @@ class AdditiveScorer:
         if allowed is not None:
             scores = np.where(allowed, scores / scores[:, allowed].sum(1, keepdims=True), EXCLUDED)
         return Scored(scores, *self.screen.judge(tally), np.empty((len(sizes), 0), np.int64))
+
+    def weights(self) -> Array:
+        """[rows, columns] int16. The graph gives up its rows when each is put to it as a text."""
+        rows = self.screen.lexicon.missing + 1
+        places = Places(np.arange(rows + 1) % rows, np.arange(2 * rows + 1).clip(max=rows))
+        return self.session.run(places._asdict()).astype(np.int16)
 
     def _count(self, guard: bool, batch: Batch) -> tuple[Array, Array, Array]:
         """Each text's tally, its sums of weights, and the letters that those sums are from."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from ..arrays import Array
 from ..batching.batch import Batch
 
@@ -25,6 +27,10 @@ class Scored(NamedTuple):
 
     def take(self, rows: Array | slice) -> "Scored":
         return Scored(*(column[rows] for column in self))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scored"]) -> "Scored":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Scorer(Protocol):

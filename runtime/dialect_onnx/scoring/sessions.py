@@ -25,7 +25,7 @@ class Session:
     """One graph. It has a single thread, which keeps it safe across `fork`."""
 
     def __init__(self, graph: bytes, name: str) -> None:
-        self._name = name
+        self._graph, self._name = graph, name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -38,6 +38,9 @@ class Session:
         except Exception as error:  # onnxruntime's errors have no narrower base class
             raise DialectError(f"{self._name} cannot be loaded: {error}") from None
         self._outputs = [output.name for output in self._session.get_outputs()]
+
+    def __reduce__(self) -> tuple[type["Session"], tuple[bytes, str]]:
+        return Session, (self._graph, self._name)
 
     @classmethod
     def of_voter(cls, folder: ModelFolder, voter: str) -> "Session":

@@ -17,7 +17,8 @@ from dialect_onnx.arrays import Array
 from dialect_onnx.features.lexicon import Vocabulary
 
 from ..folded import count_letters, excerpt, strip_diacritics
-from ..ngram.vectorizer import LONGEST_TERM, count_ngrams, longest_first, ngram_counter
+from ..ngram.spelling import count_ngrams, longest_first, ngrams_of
+from ..ngram.vectorizer import LONGEST_TERM
 from .fitted import SETTINGS, UNIT, FittedGuard, settings_for
 from .gibberish import gibberish
 from .languages import Counts, Languages, overlap, recognise, refolded, shipped
@@ -43,6 +44,7 @@ _CLOSE, _LEAST_CLOSENESS = 0.2, 0.15  # a language that overlaps so much gives t
 _QUOTED = 5  # a word so many times commoner elsewhere is no example of the corpus's spelling
 _MOST_EXAMPLES, _RIVALS_TO_ONE = 60_000, 2
 _COST, _LONGEST_NGRAM = 0.3, 4
+_PASSES = 12  # three times as many move no weight by a tenth of a nat
 _NGRAM_SHARE = 0.35  # of the guard's rows
 _UNUSED_LETTER = -3 * UNIT
 
@@ -191,9 +193,8 @@ def _fit_spelling(own: dict[str, float], rivals: _Rivals, most: int) -> dict[str
     others = _draw(others, np.array([rivals.weights[word] for word in others]), wanted, random)
     if not others:
         return dict.fromkeys(ours[0][:1], 0)
-    counter = ngram_counter(_LONGEST_NGRAM)
-    features = counter.fit_transform([*ours, *others])
-    names = counter.get_feature_names_out()
+    names = np.array(ngrams_of([*ours, *others], _LONGEST_NGRAM), object)
+    features = count_ngrams([*ours, *others], names.tolist())
     is_own = np.arange(features.shape[0]) < len(ours)
     model = LogisticRegression(
         C=_COST,
@@ -202,6 +203,7 @@ def _fit_spelling(own: dict[str, float], rivals: _Rivals, most: int) -> dict[str
         solver="liblinear",
         dual=True,
         tol=0.1,
+        max_iter=_PASSES,
         random_state=0,
     )
     # Once to see which n-grams matter, and again on only those.

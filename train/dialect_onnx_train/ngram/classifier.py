@@ -12,7 +12,8 @@ from dialect_onnx.cleaning.folding import VOWELLED
 from dialect_onnx.features.lexicon import Vocabulary
 
 from .. import budget
-from ..splits import NEVER, assign_folds
+from ..duplicates import families
+from ..splits import MANY_LABELS, NEVER, assign_folds
 from . import pieces
 from .blending import HeldOut, blend, calibrate
 from .members import Bayes, Rows, fit_svm, strongest
@@ -105,7 +106,9 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.check_parameters()
         self.classes_, targets = np.unique(labels, return_inverse=True)
         if folds is None:
-            folds = assign_folds(folded, targets.tolist(), self.random_state)
+            folds = assign_folds(
+                families(folded, targets.tolist()), targets.tolist(), self.random_state
+            )
         weights = np.ones(len(folded)) if sample_weight is None else sample_weight
         if self.standard in self.classes_:
             required = required._replace(words=[*required.words, chr(VOWELLED)])
@@ -142,6 +145,9 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.calibration_ = calibrate(held, shares, units, self.bias, prior)
         return self
 
+    def lexicon_rows(self) -> Array:
+        return self.vectorizer_.lexicon_rows(self.coef_.T).astype(np.int16)
+
     def predict_proba(self, folded: Sequence[str], left_out: Container[str] = ()) -> Array:
         features, sizes = self.vectorizer_.count(folded, left_out)
         return self.calibration_.probabilities(features.astype(np.int64) @ self.coef_.T, sizes)
@@ -162,7 +168,8 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         usual = float(np.median(lengths[folds != NEVER]))
         self._most_rows(heads=1 + (usual > LONG))  # too small a budget fails before the long work
         whole = Pieces.whole(folded, self.strip_diacritics)
-        is_large = usual > LONG or lengths.sum() * len(self.classes_) > _LARGE_CORPUS
+        labels = len(self.classes_)
+        is_large = usual > LONG or labels > MANY_LABELS or lengths.sum() * labels > _LARGE_CORPUS
         more_than_once = len(whole.texts) // len(folded) + 1
         min_df = self.min_df or (more_than_once if is_large else 1)
         vectorizer = NgramVectorizer.learn(whole.texts, weights[whole.origins], min_df, required)

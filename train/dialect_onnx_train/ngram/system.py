@@ -45,7 +45,9 @@ class NgramSystem(System):
     def fit(self, rows: TrainingSet) -> None:
         folds = validation_folds(rows.folded, rows.labels.tolist(), rows.folds, rows.sources)
         if (folds == NEVER).all():
-            raise DialectError("each label needs at least two different texts")
+            raise DialectError(
+                "each label needs at least two texts that are not alike, nor of one group"
+            )
         with explained("ngram"):
             self.voter.fit(
                 rows.folded,

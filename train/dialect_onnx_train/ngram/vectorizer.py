@@ -1,7 +1,7 @@
-"""Counts of character n-grams, words and word pairs, by scikit-learn's vectorizers."""
+"""Counts of character n-grams, words and word pairs."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import zip_longest
 from typing import Any
@@ -14,6 +14,7 @@ from dialect_onnx.arrays import Array
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, Vocabulary
 
 from ..folded import count_letters
+from .spelling import count_ngrams, longest_first, ngrams_of
 
 PAIR, WORD, NGRAM = range(3)
 LONGEST_TERM = 40  # a longer run of letters is a sentence in a script without spaces
@@ -61,7 +62,7 @@ class NgramVectorizer:
         """
         pairs, words, ngrams = self.vocabulary
         others = {word for text in folded for word in text.split()}.difference(words)
-        spelled = [*sorted(others), "\0"]  # never a word, but scikit-learn needs some vocabulary
+        spelled = [*sorted(others), "\1"]  # never a word, but scikit-learn needs some vocabulary
         counter = CountVectorizer(
             analyzer=partial(terms_of, left_out=left_out),
             vocabulary=[*pairs, *words, *spelled],
@@ -110,23 +111,9 @@ def terms_of(folded: str, left_out: Container[str] = ()) -> list[str]:
     return [*kept, *(f"{word} {following[word]}" for word in kept if following[word])]
 
 
-def longest_first(ngrams: Iterable[str]) -> list[str]:
-    return sorted(dict.fromkeys(ngrams), key=len, reverse=True)
-
-
-def count_ngrams(words: Sequence[str], ngrams: Sequence[str]) -> Any:
-    return ngram_counter(vocabulary=ngrams).transform([*words, ""])[:-1]  # it refuses no words
-
-
-def ngram_counter(longest: int = LONGEST_NGRAM, **settings: Any) -> CountVectorizer:
-    return CountVectorizer(
-        analyzer="char_wb", ngram_range=(1, longest), lowercase=False, dtype=np.float32, **settings
-    )
-
-
 def _learn_ngrams(words: Mapping[str, int], minimum: int) -> list[str]:
     """The n-grams that occur so often, commonest first."""
-    counter = ngram_counter()
-    totals = np.array(list(words.values())) @ counter.fit_transform(words)
+    ngrams = ngrams_of(list(words))
+    totals = np.array(list(words.values())) @ count_ngrams(list(words), ngrams)
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= minimum)]
-    return [ngram for ngram in counter.get_feature_names_out()[order].tolist() if ngram != " "]
+    return [ngrams[index] for index in order.tolist() if ngrams[index] != " "]

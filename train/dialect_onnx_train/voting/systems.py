@@ -10,6 +10,7 @@ from dialect_onnx.features.tfidf import ANALYZERS
 
 from .. import budget
 from ..estimators import explained
+from ..privacy import without_numbers
 from ..settings import NUMBER, check_keys
 from ..system import System, TrainingSet
 from .oversampling import make_sampler, oversample
@@ -28,7 +29,7 @@ class VotingSystem(System):
             make_sampler(recipe.oversampling, seed)
 
     def fit(self, rows: TrainingSet) -> None:
-        if rows.weights is not None and (rows.weights != 1).any():
+        if (rows.weights != 1).any():
             raise DialectError("only ngram recipes take weights")
         rows.report("extracting features")
         self.vectorizer, features = self._fit_features(rows)
@@ -94,6 +95,9 @@ class TfidfSystem(VotingSystem):
                 case _:
                     raise DialectError(f"features.{name}.range must be [low, high], from 1 to 10")
         super().__init__(recipe, seed)
+
+    def anonymise(self, text: str) -> str:
+        return without_numbers(super().anonymise(text))  # the other kinds tell no digits apart
 
     def _fit_features(self, rows: TrainingSet) -> tuple[Any, Any]:
         recipe, most_terms = self.recipe, None

@@ -40,13 +40,13 @@ class Rendered(NamedTuple):
 class Layout:
     format: str | None
     """`text`, `lines` for the input's own lines, a table's format, or None for each table's own."""
-    keep: Sequence[str] | None
-    split: bool
-    raw: bool
-    prefix: str
-    colour: bool
-    label_width: int
-    source_width: int
+    keep: Sequence[str] | None = None
+    split: bool = False
+    raw: bool = False
+    prefix: str = ""
+    colour: bool = False
+    label_width: int = 0
+    source_width: int = 0
 
     def render(self, unit: Unit, answers: Answers) -> Rendered:
         format = self.format or (unit.table.format if unit.table else "text")
