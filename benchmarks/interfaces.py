@@ -1,13 +1,18 @@
 """The command line, threads and processes, huge inputs, and training."""
 
 import compileall
+import gzip
+import json
 import random
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
 
 import dialect_onnx
 from bundling import held_out
@@ -21,7 +26,12 @@ def run(corpora: Path) -> None:
     tweets = held_out.read(corpora / held_out.NADI_TRAIN).texts
     articles = held_out.read(corpora / "moroco/dev.tsv").texts
     with tempfile.TemporaryDirectory() as scratch:
-        rows = [_start(), *_many(tweets, articles, Path(scratch)), *_huge(articles, Path(scratch))]
+        folder = Path(scratch)
+        rows = [_start(), *_many(tweets, articles, folder), *_huge(articles, folder)]
+        rows += [
+            *_tables("ar", "tweets", tweets * 48, folder),
+            *_tables("ro", "articles", articles * 180, folder),
+        ]
     table("Interfaces", ["What", "Measured"], rows)
 
 
@@ -65,6 +75,25 @@ def _many(tweets: list[str], articles: list[str], folder: Path) -> Iterator[tupl
         ("`threads=2`, articles", "ro"),
     ):
         yield what, f"{seconds[f'{key} 1'] / seconds[f'{key} 2']:.2f}x one"
+
+
+def _tables(model: str, kind: str, texts: list[str], folder: Path) -> Iterator[tuple[str, str]]:
+    """Whole processes, each writing the format that it reads."""
+    rows = [{"id": n, "text": f"{text} {n}"} for n, text in enumerate(texts)]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), folder / "in.parquet")
+    lines = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows).encode()
+    (folder / "in.jsonl.gz").write_bytes(gzip.compress(lines, 1))
+    (folder / "in.jsonl.zst").write_bytes(pyarrow.compress(lines, "zstd", asbytes=True))
+    command = (*CLI, "classify", "-m", model, "--column", "text")
+    calls: dict[str, Callable[[], object]] = {
+        suffix: partial(process, *command, folder / f"in{suffix}", "-o", folder / f"out{suffix}")
+        for suffix in (".parquet", ".jsonl.zst", ".jsonl.gz")
+    }
+    in_memory = partial(dialect_onnx.load(model).classify_many, texts)
+    seconds = in_turn({"": in_memory} | calls, rounds=1)
+    for suffix in calls:
+        what = f"`{suffix}` in and out, {len(texts):,} {kind}"
+        yield what, f"{seconds[''] / seconds[suffix]:.2f}x `classify_many`"
 
 
 def _huge(articles: list[str], folder: Path) -> Iterator[tuple[str, str]]:

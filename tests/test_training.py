@@ -11,7 +11,7 @@ from sklearn.model_selection import cross_val_score
 import dialect_onnx
 from dialect_onnx import DialectError
 from dialect_onnx.features.lexicon import Vocabulary
-from dialect_onnx_export import Provenance, export
+from dialect_onnx_export import Provenance, export, single_graph
 from dialect_onnx_train import fit, load_recipe
 from dialect_onnx_train.duplicates import families
 from dialect_onnx_train.folded import fold_texts
@@ -20,7 +20,7 @@ from dialect_onnx_train.ngram.members import Bayes, Rows, fit_svm
 from dialect_onnx_train.ngram.vectorizer import WORD, NgramVectorizer
 from dialect_onnx_train.recipe import built_in, load_variants
 from dialect_onnx_train.splits import assign_folds
-from samples import ENGLISH, MOLDOVA, corpus
+from samples import ENGLISH, MOLDOVA, ROMANIA, corpus, made_up_words
 
 
 def contents(folder):
@@ -299,3 +299,16 @@ def test_labels_stay_text_in_the_card(tmp_path):
     assert (
         "| &lt;b&gt;\\|x |" in card and "\\[a\\]" in card and "\n# c" not in card and "CC0" in card
     )
+
+
+def test_a_skimming_model_passes_over_unknown_words_only_among_plenty_of_known_ones(tmp_path):
+    folder = export(
+        fit(*corpus(rows=300), load_recipe("ngram").changed({"features.skim": True})),
+        tmp_path / "m",
+    )
+    model, known = dialect_onnx.load(folder), f"{MOLDOVA} {ROMANIA}"
+    unknown = [f"raional{word}" for word in made_up_words(40)]
+    assert model.classify(" ".join([known, *unknown[:5]])) == model.classify(known)
+    assert model.classify(" ".join([known, *unknown])) != model.classify(known)
+    assert model.classify(f"din {unknown[0]}") != model.classify("din")
+    assert single_graph(folder)

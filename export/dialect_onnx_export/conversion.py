@@ -15,7 +15,7 @@ from dialect_onnx.features.lexicon import Lexicon
 from dialect_onnx.features.tfidf import TfidfFeatures
 from dialect_onnx.folder.files import ModelFolder
 from dialect_onnx.folder.manifest import FORMAT_VERSION, checksum, seal
-from dialect_onnx.folder.pipeline import AnalyzerSettings, LexiconSettings, Pipeline
+from dialect_onnx.folder.pipeline import AnalyzerSettings, Pipeline
 from dialect_onnx.scoring.members import SIGNATURE
 from dialect_onnx_train import Fitted
 from dialect_onnx_train.adapting.system import AdaptedSystem
@@ -59,10 +59,11 @@ def convert(fitted: Fitted) -> ModelFolder:
         if fitted.guard.signature is not None:
             tables[SIGNATURE] = fitted.guard.signature
     if fitted.vocabulary:
-        lexicon = Lexicon.build(fitted.vocabulary, folding_of(fitted.system.style))
+        lexicon = Lexicon.build(
+            fitted.vocabulary, folding_of(fitted.system.style), fitted.system.skims
+        )
         tables |= lexicon.tables()
-        settings = LexiconSettings(lexicon.missing + 1, lexicon.folding.value)
-        pipeline = pipeline._replace(lexicon=settings)
+        pipeline = pipeline._replace(lexicon=lexicon.settings)
 
     files = {f"{name}.onnx": graph for name, graph in graphs.items()} | npy_files(tables)
     manifest = {

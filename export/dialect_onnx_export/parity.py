@@ -74,7 +74,8 @@ def _check_guard(fitted: Fitted, parts: Sequence[Scored], texts: Sequence[str]) 
     ):  # an adapted model's is already the runtime's
         return int(scored.foreign.sum())
     folded = fold_texts(system.guarded(texts, fitted.cleaner(texts)), system.style)
-    _refuse("the guard", scored.foreign != np.array(list(map(guard.refuses, folded))))
+    read = (" ".join(set(text.split()) - system.unread(text)) for text in folded)
+    _refuse("the guard", scored.foreign != np.array(list(map(guard.refuses, read))))
     foreign = set(filter(guard.is_foreign, {word for text in folded for word in text.split()}))
     if (expected := system.scores_without(folded, foreign)) is not None:
         _refuse("the guard's choice of words", np.abs(scored.scores - expected).max(1) > TOLERANCE)

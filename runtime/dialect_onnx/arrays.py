@@ -1,6 +1,7 @@
 """Array idioms that the feature extractors share."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,6 +32,23 @@ def running_total(counts: Array) -> Array:
     totals = np.zeros(len(counts) + 1, np.int64)
     np.add.accumulate(counts, out=totals[1:])
     return totals
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The indices of some stretches, one stretch after another."""
+    indices: Array = (starts + lengths - np.add.accumulate(lengths)).repeat(lengths)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def without(array: Array, indices: Array) -> Array:
+    """`np.delete` of sorted indices. Where they are few, copying the rest is far faster."""
+    if 500 * len(indices) > len(array):
+        kept = np.ones(len(array), bool)
+        kept[indices] = False
+        return array[kept]
+    bounds = pairwise([-1, *indices.tolist(), len(array)])
+    return np.concatenate([array[before + 1 : after] for before, after in bounds])
 
 
 class CharacterTable:

@@ -211,7 +211,7 @@ def load(
         return Classifier([ModelFolder.read(catalog.locate(names[0]))], threads, guard)
     models: list[Model] = []
     for name in dict.fromkeys(catalog.expand(names)):
-        is_bundled = isinstance(name, str) and name in catalog.installed()
+        is_bundled = isinstance(name, str) and catalog.is_bundled(name)
         models.append(str(name) if is_bundled else ModelFolder.read(catalog.locate(name)))
     if not models:
         raise DialectError("no bundled model is installed; reinstall, or name a model folder")

@@ -48,6 +48,8 @@ class FittedSystem:
     """scikit-learn classifiers, by their names in the recipe."""
     style = False
     """Whether the lexicon holds punctuation and digits."""
+    skims = False
+    """Whether it passes over the unknown words of a text with plenty of known ones."""
 
     def vocabulary(self) -> Vocabulary | None:
         """The entries of the system's own lexicon, which its guard then shares."""
@@ -78,6 +80,10 @@ class System(FittedSystem, ABC):
     def anonymise(self, text: str) -> str:
         """A training text, less the contact details that this kind of model would keep."""
         return without_emails(text)
+
+    def unread(self, folded: str) -> set[str]:
+        """The words of a text that neither the system nor its guard reads."""
+        return set()
 
     def scores_without(self, folded: Sequence[str], left_out: Container[str]) -> Array | None:
         """The scores with some words left out, from a system that can leave words out."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from dialect_onnx.cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED, Folding
 from dialect_onnx.features.keys import keys_of
-from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, Lexicon
+from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, SKIM_KNOWN, SKIM_RATIO, Lexicon
 from dialect_onnx.scoring.additive import AdditiveScorer
 from dialect_onnx.scoring.guard import Guard
 
@@ -35,10 +35,14 @@ def count(scorer: AdditiveScorer, codes: Value) -> Value:
     found = find(lexicon.words, graph.join(words.keys, pairs))
     ids, letters = graph("Min", *graph.outputs(2, "Split", found, num_outputs=2)), words.letters
     is_unknown = ids.equals(lexicon.missing)
-    if not lexicon.repeats:
+    if not lexicon.settings.repeats:
         is_last = _last_uses(words.keys)
         ids, letters = is_last.where(ids, lexicon.missing), is_last.where(letters, 0)
         is_unknown &= is_last
+    if lexicon.settings.skims:
+        known, unknown = (ids < lexicon.missing).cast().sum(), is_unknown.cast().sum() - 1
+        is_skimmed = known >= (unknown * SKIM_RATIO).at_least(SKIM_KNOWN)
+        letters, is_unknown = (is_unknown & is_skimmed).where(0, letters), is_unknown & ~is_skimmed
 
     table = np.hstack([guard.weights, scorer.weights()]) if guard else scorer.weights()
     bounds = graph.join([0], is_unknown.where(words.widths, 0).running_sum())

@@ -17,7 +17,7 @@ from dialect_onnx_train.guard.languages import shipped
 from ..parity import AWKWARD, TOLERANCE
 from .compiling import INPUT
 
-_TEXTS, _MOST_WORDS = 600, 40
+_TEXTS, _MOST_WORDS = 600, 150
 _LITTER = (
     *AWKWARD,
     *(
@@ -77,7 +77,7 @@ def made_up_texts(lexicon: Lexicon, blocks: Sequence[int]) -> list[str]:
     texts = []
     for _ in range(_TEXTS):
         shares = [3.0, *(chance.random() ** 4 for _ in pools[1:])]
-        chosen = chance.choices(pools, shares, k=chance.randint(1, _MOST_WORDS))
+        chosen = chance.choices(pools, shares, k=round(_MOST_WORDS ** chance.random()))
         texts.append(" ".join(map(chance.choice, chosen)))
     joined = " ".join(texts)
     return [*texts, *_LITTER, (joined * (WINDOW // len(joined) + 2))[: WINDOW + 20_000]]

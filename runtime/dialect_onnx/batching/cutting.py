@@ -15,7 +15,8 @@ OVERHEAD = 16
 
 def batches(texts: Sequence[str], size: int) -> Iterator[Batch]:
     """Cut texts into batches of at most `size` characters. A longer text is a batch alone."""
-    ends = np.cumsum(lengths_of(texts) + OVERHEAD)
+    lengths = lengths_of(texts)
+    ends = np.cumsum(lengths + OVERHEAD)
     start = 0
     while start < len(texts):
         room = size + (ends[start - 1] if start else 0)
@@ -23,7 +24,7 @@ def batches(texts: Sequence[str], size: int) -> Iterator[Batch]:
         if stop < len(texts):
             _keep_freed_memory()
         check_length(texts[start])
-        yield Batch(texts[start:stop])
+        yield Batch(texts[start:stop], lengths[start:stop])
         start = stop
 
 

@@ -24,6 +24,7 @@ LINKS = {
 }
 # Hashtags in plain Latin letters are English, or words run together, in every language's posts.
 HASHTAGS = {"#": re.compile(r"#[A-Za-z0-9_]++(?!\w)")}
+_ALL_CUED = LINKS | HASHTAGS
 _STRETCH = 512
 
 # Endings that are also common words are missing (si, la, ca, se, no), since people forget the space
@@ -41,13 +42,16 @@ ENDINGS = frozenset(_LISTED.split())
 LONGEST_BEFORE_A_PATH = 3
 # A name, read backwards from its last dot. Latin letters only, because posts in other scripts often
 # run straight into a link, unless a word in another alphabet is the whole name.
-NAME = re.compile(r"[\u0370-\u065f]*+[A-Za-z0-9\u00c0-\u024f_.\-/\\+%~@:]*")
+NAME = re.compile(r"[\u0370-\u065f\ufe70-\ufefc]*+[A-Za-z0-9\u00c0-\u024f_.\-/\\+%~@:]*")
 LONGEST_NAME = 256
 
 SHORTEST_TOKEN = 24
 TOKEN = re.compile(f"[A-Za-z0-9+/=_-]{{{SHORTEST_TOKEN},}}")
 DIGIT_THEN_LETTER = re.compile("[0-9][A-Za-z]")
-_EIGHT_TRUE = np.ones(8, bool).view(np.uint64)[0]
+# Ranges of code points, as a first one and a width. Below the first, unsigned subtraction wraps.
+_FIRST_LETTER, _LETTERS = (np.array(its, np.uint32) for its in (ord("A"), ord("z") - ord("A")))
+_FIRST_IN_TOKEN, _IN_TOKEN = (np.array(its, np.uint32) for its in (ord("+"), ord("z") - ord("+")))
+_EIGHT_TRUE = np.ones(8, bool).view(np.uint64)
 
 
 def find_links(text: str) -> Stretches:
@@ -57,7 +61,7 @@ def find_links(text: str) -> Stretches:
 
 def find_addresses(text: str, points: Array) -> Stretches:
     """Links, and also hashtags, bare domains, e-mail addresses, file names and encoded tokens."""
-    yield from _search_after_cues(text, LINKS | HASHTAGS)
+    yield from _search_after_cues(text, _ALL_CUED)
     if "." in text:
         yield from _dotted_names(text, points)
     yield from _tokens(text, points)
@@ -82,7 +86,7 @@ def _search_after_cues(text: str, patterns: Mapping[str, re.Pattern[str]]) -> St
 def _dotted_names(text: str, points: Array) -> Stretches:
     dots = (points[:-1] == ord(".")).nonzero()[0]
     done = 0
-    for dot in dots[points[1:][dots] > ord("@")].tolist():
+    for dot in dots[points[1:][dots] - _FIRST_LETTER <= _LETTERS].tolist():
         if dot < done or not text[dot - 1].isalnum() or not (ending := ENDING.match(text, dot)):
             continue
         name = NAME.match(text[max(dot - LONGEST_NAME, 0) : dot][::-1])
@@ -98,7 +102,7 @@ def _dotted_names(text: str, points: Array) -> Stretches:
 
 def _tokens(text: str, points: Array) -> Stretches:
     """Base64, hashes and keys. Any run so long fills two aligned blocks of eight characters."""
-    inside = points[: len(points) // 8 * 8] - np.uint32(ord("+")) <= ord("z") - ord("+")
+    inside = points[: len(points) // 8 * 8] - _FIRST_IN_TOKEN <= _IN_TOKEN
     full = inside.view(np.uint64) == _EIGHT_TRUE
     done = 0
     for block in (full[:-1] & full[1:]).nonzero()[0].tolist():

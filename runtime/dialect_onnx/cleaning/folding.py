@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total
+from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total, without
 from . import lookalikes
 from .addresses import find_addresses, role_in_addresses
 from .markup import blank_markup
@@ -51,41 +51,61 @@ _NEED_CONTEXT = "<&"
 NAME_MASK = "$ne$"
 """What MOROCO has for a name, once it is folded."""
 _STRAY_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655\u20d0-\u20ff]")
+_REACH = 16  # characters; doubtful ones as close as this are settled together
 _JOINER = "\u034f"  # invisible, and nothing composes across it
 _HANGUL = range(ord("가"), ord("힣") + 1)
 _HANGUL_TAIL = re.compile("[\u1160-\u11ff]")
 
 
-def fold(texts: Sequence[str], folding: Folding) -> Array:
+def fold(texts: Sequence[str], folding: Folding, lengths: Array | None = None) -> Array:
     """The texts' folded code points as one array, with an opener before each text.
 
     One table lookup folds nearly every character. Only texts with a character that the table
     cannot settle alone are rewritten as strings, and spliced back in.
     """
-    codes, bounds, lowest, doubtful = _look_up(texts, _table(folding, settled=False))
+    codes, bounds, lowest, doubtful = _look_up(texts, lengths, _table(folding, settled=False))
     if len(doubtful):
-        rows = sorted(set((bounds.searchsorted(doubtful, "right") - 1).tolist()))
-        settled = [settle(texts[row], folding) for row in rows]
-        redone, its_bounds, its_lowest, _ = _look_up(settled, _table(folding, settled=True))
+        owners = bounds.searchsorted(doubtful, "right") - 1
+        rows, firsts = (its.tolist() for its in np.unique(owners, return_index=True))
+        offsets = (doubtful - bounds[owners] - len(BETWEEN_TEXTS) + 1).tolist()
+        settled = [
+            _settle(texts[row], offsets[first:last], folding)
+            for row, (first, last) in zip(rows, pairwise([*firsts, None]), strict=True)
+        ]
+        redone, its_bounds, its_lowest, _ = _look_up(settled, None, _table(folding, settled=True))
         pieces, done, lowest = [], 0, min(lowest, its_lowest)
-        for row, (start, end) in zip(rows, pairwise(its_bounds), strict=True):
-            pieces += [codes[done : bounds[row]], redone[start:end]]
-            done = bounds[row + 1]
+        for row, (start, end) in zip(rows, pairwise(its_bounds.tolist()), strict=True):
+            pieces += [codes[done : bounds.item(row)], redone[start:end]]
+            done = bounds.item(row + 1)
         codes = np.concatenate([*pieces, codes[done:]])
     if lowest <= VOWEL:
-        codes = _mark_vowelled(codes) if folding is Folding.PLAIN else codes
-        codes = codes[codes > VOWEL]
+        dropped = (codes <= VOWEL).nonzero()[0]
+        vowels = dropped[codes[dropped] == VOWEL]
+        if folding is Folding.PLAIN and len(vowels) >= FEWEST_VOWELS:
+            codes = _mark_vowelled(codes, vowels)
+            dropped = (codes <= VOWEL).nonzero()[0]
+        codes = without(codes, dropped)
     return _shorten_repeats(codes)
 
 
-def settle(text: str, folding: Folding) -> str:
-    """Do all that depends on a character's neighbours."""
+def _settle(text: str, doubtful: Sequence[int], folding: Folding) -> str:
+    """Do all that depends on a character's neighbours. Past markup, which keeps every character in
+    its place, nothing reaches beyond a space. So only the words at some offsets are rewritten."""
     text = blank_markup(text)
     for ligature in _PHRASES:  # a word counts once, so more of them would only take memory
         text = text.replace(ligature, chr(0), max(text.count(ligature) - _MOST_PHRASES, 0))
-    if folding is Folding.PLAIN:
-        text = lookalikes.restore_s_comma(text)
-    return lookalikes.restore_latin(caseless(text))
+    pieces, done, is_mixed = [], 0, False
+    for offset in doubtful:
+        if offset >= done:
+            start, end = max(text.rfind(" ", done, offset), done), text.find(" ", offset + _REACH)
+            words = text[start : end % (len(text) + 1)]
+            words = caseless(
+                lookalikes.restore_s_comma(words) if folding is Folding.PLAIN else words
+            )
+            pieces += [text[done:start], words]
+            done, is_mixed = end % (len(text) + 1), is_mixed or bool(lookalikes.MIXED.search(words))
+    text = "".join([*pieces, text[done:]])
+    return lookalikes.restore_latin(caseless(text)) if is_mixed else text
 
 
 def caseless(text: str) -> str:
@@ -96,19 +116,23 @@ def caseless(text: str) -> str:
     return compatible(_STRAY_ACCENT.sub(_JOINER, compatible(text)).upper().casefold())
 
 
-def _look_up(texts: Sequence[str], table: CharacterTable) -> tuple[Array, Array, int, Array]:
+def _look_up(
+    texts: Sequence[str], lengths: Array | None, table: CharacterTable
+) -> tuple[Array, Array, int, Array]:
     """The codes, each text's bounds among them, the lowest, and where they need settling."""
     joined = BETWEEN_TEXTS.join(["", *texts, ""])
     points = code_points(joined)
     codes, lowest = table.apply(points)
     doubtful = lookalikes.where_scripts_touch(codes)
     if lowest == UNSETTLED:
-        doubtful = np.concatenate([doubtful, (codes == UNSETTLED).nonzero()[0]])
+        doubtful = np.union1d(doubtful, (codes == UNSETTLED).nonzero()[0])
     for start, end in find_addresses(joined, points):
         codes[start:end] = SPACE
     if "$" in joined:
         _blank_name_masks(points, codes)
-    bounds = running_total(lengths_of(texts) + len(BETWEEN_TEXTS)) + 1
+    bounds = (
+        running_total((lengths_of(texts) if lengths is None else lengths) + len(BETWEEN_TEXTS)) + 1
+    )
     codes[bounds[:-1]] = OPENER
     return codes, bounds, lowest, doubtful
 
@@ -122,18 +146,16 @@ def _blank_name_masks(points: Array, codes: Array) -> None:
         codes[offset:][starts] = SPACE
 
 
-def _mark_vowelled(codes: Array) -> Array:
+def _mark_vowelled(codes: Array, vowels: Array) -> Array:
     """Vowel marks are dropped, yet a text full of them is all but always standard Arabic."""
-    vowels = (codes == VOWEL).nonzero()[0]
-    if len(vowels) < FEWEST_VOWELS:
-        return codes
     bounds = np.append((codes == OPENER).nonzero()[0], len(codes) - 1)
     marks = np.diff(vowels.searchsorted(bounds))
+    rows = (marks >= FEWEST_VOWELS).nonzero()[0]
+    starts, ends, marks = (its[rows].tolist() for its in (bounds + 1, bounds[1:], marks))
     ends = [
-        bounds[row + 1]
-        for row in (marks >= FEWEST_VOWELS).nonzero()[0].tolist()
-        if marks[row] * LETTERS_TO_A_VOWEL
-        >= np.count_nonzero(codes[bounds[row] + 1 : bounds[row + 1]] > SPACE)
+        end
+        for start, end, count in zip(starts, ends, marks, strict=True)
+        if count * LETTERS_TO_A_VOWEL >= np.count_nonzero(codes[start:end] > SPACE)
     ]
     return np.insert(codes, np.repeat(ends, 2), [VOWELLED, SPACE] * len(ends)) if ends else codes
 
@@ -142,7 +164,7 @@ def _shorten_repeats(codes: Array) -> Array:
     same = codes[1:] == codes[:-1]
     same &= codes[1:] > SPACE
     thirds = (same[1:] & same[:-1]).nonzero()[0]
-    return np.delete(codes, thirds + 2) if len(thirds) else codes
+    return without(codes, thirds + 2) if len(thirds) else codes
 
 
 def fold_character(character: str, folding: Folding, settled: bool) -> int:

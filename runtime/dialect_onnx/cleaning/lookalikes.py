@@ -14,6 +14,8 @@ _CYRILLIC = "\u0400-\u04ff"
 MIXED = re.compile(f"[a-z][{_CYRILLIC}]|[{_CYRILLIC}][a-z]")
 CYRILLIC_RUN = re.compile(f"[{_CYRILLIC}]+")
 
+_NOWHERE = np.empty(0, np.int64)
+
 MISREAD = {"þ": "ț", "ã": "ă"}
 """Romanian in Windows-1250, read as Windows-1252. Its ș becomes an ordinal sign."""
 _ORDINAL_FOR_S = re.compile(r"[ºª](?<![\d.\s][ºª](?![^\W\d]))(?<!\b[nNmM].)(?![CF]\b)(?<!\d.)")
@@ -38,17 +40,15 @@ _SHAPE_OF = {
 def where_scripts_touch(codes: Array) -> Array:
     """The positions in folded codes where a Latin letter and a Cyrillic one stand side by side."""
     cyrillic: Array = codes - codes.dtype.type(0x400) < 0x100
-    if not cyrillic.any():
-        return np.empty(0, np.int64)
+    if not np.count_nonzero(cyrillic):
+        return _NOWHERE
     latin = codes - codes.dtype.type(ord("a")) < 26
     return np.flatnonzero(cyrillic[1:] & latin[:-1] | cyrillic[:-1] & latin[1:])
 
 
 def restore_latin(lowered: str) -> str:
-    """Where a word mixes the scripts, each run of Cyrillic letters with twins is Latin."""
-    first = CYRILLIC_RUN.search(lowered)  # a far quicker search, which mostly finds nothing
-    is_mixed = first and MIXED.search(lowered, max(first.start() - 1, 0))
-    return CYRILLIC_RUN.sub(_twin_of, lowered) if is_mixed else lowered
+    """For a text with a word that is MIXED: each run of Cyrillic letters with twins is Latin."""
+    return CYRILLIC_RUN.sub(_twin_of, lowered)
 
 
 def _twin_of(run: re.Match[str]) -> str:

@@ -23,15 +23,15 @@ class Substrings:
     def __init__(self, codes: Array) -> None:
         bits = len(codes).bit_length()
         powers, self._inverses = (_powers if bits <= 20 else _powers.__wrapped__)(bits)
-        weighted = codes.astype(np.uint64)
-        weighted *= powers[: len(codes)]
-        self._sums = np.add.accumulate(weighted)  # in place, it would hold the GIL
+        self._sums = codes.astype(np.uint64)
+        self._sums *= powers[: len(codes)]
+        np.add.accumulate(self._sums, out=self._sums)
 
     def between(self, before: Array, last: Array) -> Array:
         """[n] keys, of the codes after each `before` up to and including its `last`."""
-        keys: Array = self._sums[last]
-        keys -= self._sums[before]
-        keys *= self._inverses[before]
+        keys: Array = self._sums.take(last)
+        keys -= self._sums.take(before)
+        keys *= self._inverses.take(before)
         return keys
 
     def windows(self, shortest: int, longest: int) -> Array:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, runs
+from ..arrays import Array, ranges, running_total, runs
 from ..cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED, Folding, fold
 from .keys import Substrings, keys_of
 
-_OPENER_KEY, _VOWELLED_KEY = keys_of([chr(OPENER), chr(VOWELLED)])
+_OPENER_KEY, _VOWELLED_KEY = map(np.asarray, keys_of([chr(OPENER), chr(VOWELLED)]))
 _NEXT_TEXT = np.uint64(0xD6E8FEB86659FD93)  # any odd number with well-mixed bits
 
 
@@ -27,8 +27,10 @@ class Words:
 
     __slots__ = ("_last_uses", "before", "codes", "firsts", "keys", "lengths", "letters")
 
-    def __init__(self, texts: Sequence[str], folding: Folding) -> None:
-        codes = fold(texts, folding)
+    def __init__(
+        self, texts: Sequence[str], folding: Folding, lengths: Array | None = None
+    ) -> None:
+        codes = fold(texts, folding, lengths)
         if style := folding is Folding.STYLE:
             before, last, is_letters = _letters_and_marks(codes)
             codes &= NOT_A_LETTER - 1
@@ -52,38 +54,36 @@ class Words:
     def last_uses(self) -> Array:
         """The indices of the words that do not come again in their text, in order.
 
-        Each word becomes one integer: a hash of its key and its text, above its own index. One
-        sort then puts the uses of a word side by side.
+        Each word becomes one integer: a hash of its key and its text, above its own index counted
+        down. One sort then puts the uses of a word side by side, with the last one first.
         """
         if self._last_uses is not None:
             return self._last_uses
-        index_bits = np.uint64((1 << len(self.keys).bit_length()) - 1)
+        index_bits = np.array((1 << len(self.keys).bit_length()) - 1, np.uint64)
         marks = np.zeros(len(self.keys), np.uint64)
         marks[self.firsts] = _NEXT_TEXT
-        marks = np.add.accumulate(marks)
+        np.add.accumulate(marks, out=marks)
         marks += self.keys
-        marks &= ~index_bits
-        marks |= np.arange(len(marks), dtype=np.uint64)
+        marks |= index_bits
+        marks -= np.arange(len(marks), dtype=np.uint64)
         marks.sort()
-        is_last = np.ones(len(marks), bool)
-        is_last[(marks[:-1] & index_bits).view(np.int64)] = marks[:-1] ^ marks[1:] > index_bits
-        self._last_uses = is_last.nonzero()[0]
+        repeats = marks[1:].compress(marks[:-1] ^ marks[1:] <= index_bits)
+        is_earlier = np.zeros(len(marks), bool)
+        is_earlier[(~repeats & index_bits).view(np.int64)] = True
+        self._last_uses = (~is_earlier).nonzero()[0]
         return self._last_uses
 
     def spelled_out(self, chosen: Array, padding: int) -> tuple[Array, Array]:
         """Lay out the chosen words, with a space before each and `padding` spaces at the end.
 
-        Returns those codes, and the position of the space before each word.
+        Returns those codes, and the position of the space before each word and after the last.
         """
-        widths = self.lengths[chosen] + 1
-        ends = np.add.accumulate(widths)
-        spaces = ends - widths
-        sources = (self.before[chosen] - spaces).repeat(widths)
-        sources += np.arange(len(sources))
+        widths = self.lengths.take(chosen) + 1
+        spaces, sources = running_total(widths), ranges(self.before.take(chosen), widths)
         laid = np.empty(len(sources) + padding + 1, self.codes.dtype)
         laid.fill(SPACE)
         self.codes.take(sources, out=laid[1 : len(sources) + 1], mode="clip")
-        laid[1:][spaces] = SPACE
+        laid[1:][spaces[:-1]] = SPACE
         return laid, spaces
 
     def strings(self) -> list[str]:

@@ -17,7 +17,11 @@ ModelName = str | os.PathLike[str]
 
 def installed() -> list[str]:
     """The bundled models that are present. A distributor may have removed some."""
-    return sorted(path.name for path in BUNDLE.iterdir() if (path / MANIFEST).is_file())
+    return sorted(path.name for path in BUNDLE.iterdir() if is_bundled(path.name))
+
+
+def is_bundled(name: str) -> bool:
+    return name in os.listdir(BUNDLE) and (BUNDLE / name / MANIFEST).is_file()  # noqa: PTH208
 
 
 def automatic() -> list[str]:
@@ -36,7 +40,7 @@ def manifest_of(model: ModelName) -> Manifest:
 
 def locate(model: ModelName) -> Path:
     """A bundled model's name wins over a folder of that name; write `./ro` for the folder."""
-    if model in installed():
+    if isinstance(model, str) and is_bundled(model):
         return BUNDLE / model
     if not Path(model).is_dir() or model == "":
         raise DialectError(

@@ -41,12 +41,15 @@ class ModelFolder:
         return tuple(self.manifest["labels"])
 
     def table(self, name: str, dtype: type[np.generic], *shape: int | None) -> Array:
-        """Load a `.npy` file of this type and shape. None stands for any length."""
-        table: Array = np.load(io.BytesIO(self.files[f"{name}.npy"]), allow_pickle=False)
+        """View a `.npy` file of this type and shape, with no copy. None stands for any length."""
+        content = self.files[f"{name}.npy"]
+        np.lib.format.read_magic(header := io.BytesIO(content))
+        stored, is_transposed, its_dtype = np.lib.format.read_array_header_1_0(header)
+        table = np.frombuffer(content, its_dtype, offset=header.tell()).reshape(stored)
         fits = table.ndim == len(shape) and all(
             wanted in (None, length) for length, wanted in zip(table.shape, shape, strict=True)
         )
-        if table.dtype != dtype or not fits:
+        if table.dtype != dtype or is_transposed or not fits:
             raise ValueError(f"{name}.npy has the wrong type or shape")
         return table
 

@@ -21,6 +21,8 @@ class LexiconSettings(NamedTuple):
     folding: str = "plain"
     repeats: bool = False
     """Whether every use of a word counts."""
+    skims: bool = False
+    """Whether a text with plenty of known words is judged by those alone."""
 
 
 class GuardSettings(NamedTuple):

@@ -131,7 +131,7 @@ def _models(scorer: Scorer, tokens: Tokens) -> Iterator[tuple[Scorer, Array]]:
 def _gains(model: AdditiveScorer, tokens: Tokens) -> Array:
     """[tokens, labels]: the log-odds of each label against the others, and of the language."""
     lexicon, guard = model.screen.lexicon, model.screen.guard
-    found = lexicon.find(tokens.batch.words(lexicon.folding), repeats=True)
+    found = lexicon.find(tokens.batch.words(lexicon.folding), every=True)
     language = np.ones(len(found.letters))
     if guard:
         tally = guard.weigh(found)

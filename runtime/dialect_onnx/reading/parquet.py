@@ -52,4 +52,6 @@ def _texts(source: Source, batch: Any, column: Column, path: Sequence[str] | Non
     if pa.types.is_nested(values.type):
         raise source.error(f"'{'.'.join(path)}' holds lists or objects, where text is expected")
     texts = values if pa.types.is_string(values.type) else values.cast(pa.large_string())
-    return [text or "" for text in texts.to_pylist()]
+    return (
+        [text or "" for text in texts.to_pylist()] if texts.null_count else list(texts.to_pylist())
+    )

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 from .blocks import Block, Keys, as_text
@@ -12,6 +14,8 @@ from .sources import Source
 
 SAMPLE = 1000
 """Where the output needs fixed columns, they are the keys of this many first objects."""
+
+_decode = json.JSONDecoder().raw_decode  # of a stripped line, in half the time of `loads`
 
 
 def json_blocks(
@@ -25,7 +29,7 @@ def json_blocks(
         paths.append(path or [""])
     known, added = set(header), set(keys.added).difference(its.strip().casefold() for its in header)
 
-    def read(line: Line) -> tuple[int, str, list[str]] | None:
+    def read(line: Line) -> tuple[Any, ...] | None:
         if not (record := line[1].strip()):
             return None
         try:
@@ -40,14 +44,13 @@ def json_blocks(
                 raise ValueError(
                     f"the rows so far got our '{late}', and this has its own; give --prefix"
                 )
-            return line[0], record, [_field(parsed, path) for path in paths]
+            return line[0], record, *map(_field, repeat(parsed), paths)
         except ValueError as error:
             source.bad_row(str(error), line[0])
             return None
 
     for rows in lines.in_blocks(map(read, lines)):
-        picked = [[row[2][index] for row in rows] for index in range(len(paths))]
-        numbers, records = [row[0] for row in rows], [row[1] for row in rows]
+        numbers, records, *picked = (list(map(itemgetter(n), rows)) for n in range(2 + len(paths)))
         yield Block("jsonl", header, numbers, picked, records=records)
 
 
@@ -56,7 +59,7 @@ def _header(lines: Lines, objects: int) -> list[str]:
     for count in (objects, SAMPLE):  # the second time only if the first lines are bad
         for _, text in lines.peek(count):
             with suppress(ValueError):
-                keys |= dict.fromkeys(_parse(text) if objects > 1 or not keys else ())
+                keys |= dict.fromkeys(_parse(text.strip()) if objects > 1 or not keys else ())
         if keys:
             break
     return list(keys)
@@ -64,7 +67,9 @@ def _header(lines: Lines, objects: int) -> list[str]:
 
 def _parse(record: str) -> dict[str, Any]:
     try:
-        parsed = json.loads(record)
+        parsed, end = _decode(record)
+        if end < len(record):
+            json.loads(record)  # which says what is wrong with the rest
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "too large or too deeply nested")
         raise ValueError(f"not JSON ({cause}); write one object on each line") from None
@@ -82,6 +87,8 @@ def _field(value: Any, path: Sequence[str]) -> str:
                 f"this object has no '{'.'.join(path)}'; add it, as null if it is empty"
             )
         value = value[key]
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict | list):
         raise ValueError(f"'{'.'.join(path)}' is a list or an object, where text is expected")
     return as_text(value)

@@ -1,6 +1,7 @@
 """What a file's name says about its content. Reading and writing both go by these tables."""
 
 import sys
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
@@ -27,22 +28,27 @@ UNWRITABLE = """
 class Compression(NamedTuple):
     module: str
     magic: tuple[bytes, ...]
+    fast: Mapping[str, int]
+    """A level that keeps up with classifying. gzip's own default is five times as slow as it."""
 
     def open(self, file: Any, mode: str) -> IO[bytes]:
         with needs_extra("zstd", "zstd compression"):
-            opened: IO[bytes] = import_module(self.module).open(file, mode)
+            opened: IO[bytes] = import_module(self.module).open(
+                file, mode, **(self.fast if "w" in mode else {})
+            )
         return opened
 
 
 COMPRESSIONS = {
-    ".gz": Compression("gzip", (b"\x1f\x8b",)),
+    ".gz": Compression("gzip", (b"\x1f\x8b",), {"compresslevel": 1}),
     ".bz2": Compression(
-        "bz2", tuple(b"BZh%c%s" % (n, b) for n in b"123456789" for b in (b"1AY&", b"\x17rE8"))
+        "bz2", tuple(b"BZh%c%s" % (n, b) for n in b"123456789" for b in (b"1AY&", b"\x17rE8")), {}
     ),
-    ".xz": Compression("lzma", (b"\xfd7zXZ\0",)),
+    ".xz": Compression("lzma", (b"\xfd7zXZ\0",), {"preset": 1}),
     ".zst": Compression(
         "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
         (b"\x28\xb5\x2f\xfd",),
+        {"level": 1},
     ),
 }
 

@@ -55,10 +55,12 @@ class Calibration:
     def probabilities(self, sums: Array, sizes: Array) -> Array:
         """A share of each probability, larger for shorter texts, is spread over all labels:
         a few words are never proof, however well they separated the training data."""
-        logits, biases = self.evidence(sums, sizes)
-        logits += biases
-        odds = np.exp(logits - np.maximum.reduce(logits, 1, keepdims=True))
-        doubt = (DOUBT / (sizes + DOUBT_FADES))[:, None]
-        odds *= (1 - doubt) / np.add.reduce(odds, 1, keepdims=True)
-        probabilities: Array = odds + doubt / odds.shape[1]
-        return probabilities
+        evidence, biases = self.evidence(sums, sizes)
+        odds = np.add(evidence.T, biases.T, order="C")  # numpy is slow along short rows
+        odds -= np.maximum.reduce(odds)
+        np.exp(odds, out=odds)
+        doubt = DOUBT / (sizes + DOUBT_FADES)
+        # `reduce` would add a single text's odds in another order than a batch's.
+        odds *= (1 - doubt) / np.add.accumulate(odds)[-1]
+        odds += doubt / len(odds)
+        return np.ascontiguousarray(odds.T)

@@ -56,7 +56,9 @@ class Guard:
     def weigh(self, found: Found) -> Array:
         """[5, words]: each word's `Tally`."""
         packed = self._packed.take(found.word_ids)
-        packed[found.unknown] = np.add.reduceat(self._packed.take(found.ngram_ids), found.spellings)
+        packed[found.unknown] = np.add.reduceat(
+            self._packed.take(found.ngram_ids), found.spellings[:-1]
+        )
         words = np.empty((len(Tally._fields), len(packed)), np.int64)
         letters, native, in_script, evidence, support = words
         letters[:] = found.letters

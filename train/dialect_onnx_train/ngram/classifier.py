@@ -70,6 +70,7 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     style: bool = True
     strip_diacritics: bool = False
     min_df: int | None = None
+    skim: bool = False
     max_size: float | None = None
     random_state: int = 0
 
@@ -149,7 +150,7 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.vectorizer_.lexicon_rows(self.coef_.T).astype(np.int16)
 
     def predict_proba(self, folded: Sequence[str], left_out: Container[str] = ()) -> Array:
-        features, sizes = self.vectorizer_.count(folded, left_out)
+        features, sizes = self.vectorizer_.count(folded, left_out, self.skim)
         return self.calibration_.probabilities(features.astype(np.int64) @ self.coef_.T, sizes)
 
     def predict(self, folded: Sequence[str]) -> Any:

@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 
 class NgramSystem(System):
-    settings: ClassVar[Mapping[str, Any]] = {"style": bool, "strip_diacritics": bool, "min_df": int}
+    settings: ClassVar[Mapping[str, Any]] = {
+        "style": bool,
+        "strip_diacritics": bool,
+        "min_df": int,
+        "skim": bool,
+    }
     voter_names = ("additive",)
 
     def __init__(self, recipe: "Recipe", seed: int) -> None:
@@ -40,6 +45,7 @@ class NgramSystem(System):
         with explained("voters.additive"):
             self.voter.check_parameters()
         self.voters, self.style = {"additive": self.voter}, self.voter.style
+        self.skims = self.voter.skim
         self.vectorizer = FunctionTransformer(fold_texts, kw_args={"style": self.style})
 
     def fit(self, rows: TrainingSet) -> None:
@@ -61,6 +67,9 @@ class NgramSystem(System):
 
     def guarded(self, raw: Sequence[str], cleaned: Sequence[str]) -> Sequence[str]:
         return cleaned
+
+    def unread(self, folded: str) -> set[str]:
+        return self.voter.vectorizer_.skimmed(folded) if self.skims else set()
 
     def scores_without(self, folded: Sequence[str], left_out: Container[str]) -> Array:
         return self.voter.predict_proba(folded, left_out)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from dialect_onnx.arrays import Array
-from dialect_onnx.features.lexicon import LONGEST_NGRAM, Vocabulary
+from dialect_onnx.features.lexicon import LONGEST_NGRAM, SKIM_KNOWN, SKIM_RATIO, Vocabulary
 
 from ..folded import count_letters
 from .spelling import count_ngrams, longest_first, ngrams_of
@@ -55,7 +55,9 @@ class NgramVectorizer:
         """[words, n-grams]: how often each word holds each n-gram."""
         return count_ngrams(self.vocabulary.words, self.vocabulary.ngrams)
 
-    def count(self, folded: Sequence[str], left_out: Container[str] = ()) -> tuple[Any, Array]:
+    def count(
+        self, folded: Sequence[str], left_out: Container[str] = (), skim: bool = False
+    ) -> tuple[Any, Array]:
         """The features [texts, rows], and each text's letters, less the words that are left out.
 
         N-grams never span words, so each distinct word's n-grams are counted only once.
@@ -64,7 +66,7 @@ class NgramVectorizer:
         others = {word for text in folded for word in text.split()}.difference(words)
         spelled = [*sorted(others), "\1"]  # never a word, but scikit-learn needs some vocabulary
         counter = CountVectorizer(
-            analyzer=partial(terms_of, left_out=left_out),
+            analyzer=lambda text: terms_of(text, left_out, self.skimmed(text) if skim else ()),
             vocabulary=[*pairs, *words, *spelled],
             lowercase=False,
             dtype=np.float32,
@@ -75,6 +77,17 @@ class NgramVectorizer:
         features = sparse.hstack([counts[:, : len(pairs) + len(words)], uses @ spellings], "csr")
         sizes = uses @ np.array(list(map(count_letters, [*words, *spelled])), np.float64)
         return features, sizes.astype(np.int64)
+
+    def skimmed(self, folded: str) -> set[str]:
+        """The unknown words of a text that has plenty of known ones."""
+        words = set(folded.split())
+        unknown = words - self._words
+        known = len(words) - len(unknown)
+        return unknown if known >= max(SKIM_KNOWN, SKIM_RATIO * len(unknown)) else set()
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(self.vocabulary.words)
 
     def holds(self, entries: Vocabulary) -> Array:
         """A mask of the columns of some entries."""
@@ -103,11 +116,11 @@ class NgramVectorizer:
         return np.concatenate([pairs, words, ngrams, np.zeros_like(own[:1])])
 
 
-def terms_of(folded: str, left_out: Container[str] = ()) -> list[str]:
+def terms_of(folded: str, left_out: Container[str] = (), skimmed: Container[str] = ()) -> list[str]:
     """Each word once, and its pair with the word that follows its last use."""
     words = folded.split()
     following = dict(zip_longest(words, words[1:]))
-    kept = [word for word in following if word not in left_out]
+    kept = [word for word in following if word not in left_out and word not in skimmed]
     return [*kept, *(f"{word} {following[word]}" for word in kept if following[word])]
 
 

@@ -94,13 +94,13 @@ class Layout:
         starts: Iterable[str] = repeat("{")
         theirs = numbered(table.header) if table else []
         if table and table.records is not None:  # their text stays, so no number is rewritten
-            starts = (f"{record[:-1]}, " for record in table.records)
+            starts = [record[:-1] for record in table.records]
         elif table:
             objects = (dict(zip(theirs, map(_finite, row), strict=True)) for row in table.cells())
-            starts = (f"{_json(its)[:-1]}, " for its in objects)
+            starts = (_json(its)[:-1] for its in objects)
         pieces, names = [starts], beside(ours, theirs, self.prefix)
         for position, (name, column) in enumerate(zip(names, ours.values(), strict=True)):
-            pieces += [repeat(f"{', ' * (position > 0)}{_json(name)}: "), column]
+            pieces += [repeat(f"{', ' * bool(position or table)}{_json(name)}: "), column]
         return names, list(map("".join, zip(*pieces, repeat("}\n"))))
 
     def _delimited(self, unit: Unit, answers: Answers, format: str) -> list[str]:
