@@ -41,7 +41,8 @@ def _model(name: str, corpora: Path) -> Iterator[list[str]]:
         [systems.with_folding(systems.labels_of(peer)) for peer in peers],
     ]
     if name in _KNOWN_TO_IDENTIFIERS:
-        columns += [[systems.lingua()], [systems.labels_of(systems.lid176())]]
+        identifiers = systems.lingua(), systems.labels_of(systems.lid176())
+        columns += [[its, systems.with_folding(its)] for its in identifiers]
     for corpus in entry.held_out(corpora, labels):
         scores = [
             f"{max(macro_f1(its, corpus, labels) for its in column):.3f}" for column in columns

@@ -3,11 +3,10 @@
 import compileall
 import gzip
 import json
-import random
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def run(corpora: Path) -> None:
 def run_training(corpora: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         table(
-            "`train` with `ngram`",
+            "`train` and `export`",
             ["Data", "Seconds", "Peak, MB"],
             _training(corpora, Path(scratch)),
         )
@@ -109,19 +108,29 @@ def _huge(articles: list[str], folder: Path) -> Iterator[tuple[str, str]]:
 
 
 def _training(corpora: Path, folder: Path) -> Iterator[tuple[str, str, str]]:
-    for name, file in (("NADI", held_out.NADI_TRAIN), ("MOROCO", "moroco/train.tsv")):
-        larger = folder / "larger.txt"
-        larger.write_text("".join(_tenfold(*held_out.read(corpora / file)[1:])), "utf-8")
-        for what, path in ((name, corpora / file), (f"{name}, ten times the rows", larger)):
-            seconds, peak = process(*CLI, "train", path, "-o", folder / "model")
-            yield what, f"{seconds:.0f}", f"{peak:,.0f}"
+    def timed(what: str, *command: object) -> tuple[str, str, str]:
+        seconds, peak = process(*CLI, *command)
+        return what, f"{seconds:.0f}", f"{peak:,.0f}"
+
+    def trained(what: str, lines: Iterable[str], *options: str) -> tuple[str, str, str]:
+        (data := folder / "data.txt").write_text("".join(lines), "utf-8")
+        return timed(what, "train", data, "-o", folder / "model", *options)
+
+    _, comments, regions = held_out.read(corpora / "aoc/dev.tsv")
+    lines = list(map(_line, comments, regions))
+    yield trained("300 comments, `--from ar`", lines[:300], "--from", "ar")
+    yield trained("9,000 comments, `--from ar`", lines[:9000], "--from", "ar")
+    yield timed("`export` of that model", "export", folder / "model", "-o", folder / "model.onnx")
+    yield trained("300 comments", lines[:300])
+    tweets = held_out.read(corpora / held_out.NADI_TRAIN).texts
+    for rows, labels in ((2000, 200), (2000, 400), (4000, 200)):
+        lines = [_line(text, n % labels) for n, text in enumerate(tweets[:rows])]
+        yield trained(f"{rows:,} tweets with {labels} labels", lines)
+    for name, file in (("tweets", held_out.NADI_TRAIN), ("articles", "moroco/train.tsv")):
+        _, texts, countries = held_out.read(corpora / file)
+        what = f"{len(texts):,} {name} with {len(set(countries))} labels"
+        yield trained(what, map(_line, texts, countries))
 
 
-def _tenfold(texts: Sequence[str], labels: Sequence[str]) -> Iterator[str]:
-    """Distinct rows, each made of the halves of two rows with the same label."""
-    chance = random.Random(0)
-    for label in sorted(set(labels)):
-        its = [text for text, other in zip(texts, labels, strict=True) if other == label]
-        for first in its * 10:
-            second = chance.choice(its)
-            yield f"__label__{label} {first[: len(first) // 2]}{second[len(second) // 2 :]}\n"
+def _line(text: str, label: object) -> str:
+    return f"__label__{label} {text}\n"

@@ -12,7 +12,8 @@ import numpy as np
 import dialect_onnx
 from bundling.catalogue import CATALOGUE
 from bundling.rows import Training
-from dialect_onnx_train.folded import fold_texts
+from dialect_onnx_train import load_recipe
+from dialect_onnx_train.folded import fold_texts, strip_diacritics
 
 Labeller = Callable[[Sequence[str]], Sequence[str]]
 
@@ -62,11 +63,17 @@ def with_folding(labeller: Labeller) -> Labeller:
 @cache
 def fasttext_peers(name: str, corpora: Path) -> dict[str, Any]:
     rows = CATALOGUE[name].training(corpora)
+    also_stripped = load_recipe(CATALOGUE[name].recipe).features.get("strip_diacritics", False)
     with tempfile.TemporaryDirectory() as scratch:
-        return {key: _train_fasttext(rows, its, Path(scratch)) for key, its in FASTTEXT.items()}
+        return {
+            key: _train_fasttext(rows, also_stripped, its, Path(scratch))
+            for key, its in FASTTEXT.items()
+        }
 
 
-def _train_fasttext(rows: Training, settings: dict[str, float], scratch: Path) -> Any:
+def _train_fasttext(
+    rows: Training, also_stripped: bool, settings: dict[str, float], scratch: Path
+) -> Any:
     """On our rows, folded. It takes no weights, so a row is repeated or drawn by its weight."""
     import fasttext
 
@@ -74,8 +81,10 @@ def _train_fasttext(rows: Training, settings: dict[str, float], scratch: Path) -
     weights = np.array(rows.weights)
     copies = (weights / np.median(weights[weights > 0]) + random.random(len(weights))).astype(int)
     folded = fold_texts(rows.texts, style=False)
-    chosen = random.permutation(np.arange(len(folded)).repeat(copies.clip(0, _MOST_COPIES)))
-    lines = (f"__label__{rows.labels[row]} {folded[row]}\n" for row in chosen)
+    forms = [folded, *([list(map(strip_diacritics, folded))] if also_stripped else [])]
+    chosen = np.arange(len(folded)).repeat(copies.clip(0, _MOST_COPIES))
+    lines = [f"__label__{rows.labels[row]} {form[row]}\n" for form in forms for row in chosen]
+    random.shuffle(lines)
     (scratch / "rows.txt").write_text("".join(lines), "utf-8")
     # With one thread, its training ends in NaN.
     return fasttext.train_supervised(str(scratch / "rows.txt"), thread=12, verbose=0, **settings)

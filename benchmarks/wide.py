@@ -11,8 +11,9 @@ import dialect_onnx
 from bundling import held_out
 from dialect_onnx import cleaning
 from dialect_onnx.reports.evaluation import evaluate
-from dialect_onnx_export import export
+from dialect_onnx_export import as_classifier, export
 from dialect_onnx_train import fit
+from dialect_onnx_train.duplicates import families
 
 from .measure import CLI, in_turn, process, table
 
@@ -47,6 +48,13 @@ def _calls(articles: list[str], comments: held_out.Corpus) -> Iterator[_Row]:
         yield _time(f"`{name}`, one huge text among short ones", model.classify_many, mixed)
     model = dialect_onnx.load("ar")
     yield _time("`explain`", lambda texts: model.explain(" ".join(texts)), comments.texts)
+    yield _time("`segment_many`", model.segment_many, comments.texts)
+    yield _time("`auto`", dialect_onnx.load().classify_many, comments.texts)
+    adapted = as_classifier(fit(comments.texts[:300], comments.labels[:300], start="ar"))
+    yield _time("`ar`, adapted", adapted.classify_many, comments.texts)
+    yield _time(
+        "Finding near-duplicates", lambda t: families(t, comments.labels[: len(t)]), comments.texts
+    )
     yield _time(
         "`evaluate`", lambda t: evaluate(model, t, comments.labels[: len(t)]), comments.texts
     )
@@ -69,6 +77,7 @@ def _commands(comments: held_out.Corpus, folder: Path) -> Iterator[_Row]:
     commands += [("classify --lines --keep ar-gulf", "csv"), ("classify --lines --top 3", "csv")]
     commands += [(f"classify --column text --format {name}", "csv") for name in ("csv", "jsonl")]
     commands += [("classify --column text", "jsonl"), ("evaluate", "csv")]
+    commands += [(f"classify --column text --{name}", "csv") for name in ("explain", "segments")]
     for command, suffix in commands:
         tiny, large = (
             process(*CLI, *command.split(), folder / f"{n}.{suffix}")[0] for n in (1, 200_000)

@@ -13,7 +13,7 @@ from dialect_onnx import DialectError
 from dialect_onnx.folder import catalog
 from dialect_onnx_export import Provenance, as_classifier, export, single_graph
 from dialect_onnx_train import fit
-from samples import EGYPT, ENGLISH, LEVANT, ROOT, corpus, made_up_words, write_tsv
+from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA, ROOT, corpus, made_up_words, write_tsv
 
 SAMPLES = tomllib.loads((ROOT / "examples/browser/languages.toml").read_text("utf-8"))
 MARKERS = ["zorbă", "glimp", "tufă", "zăbavă", "ogradă", "curechi"]
@@ -82,11 +82,15 @@ def test_the_result_is_an_ordinary_folder_on_the_bases_terms(tmp_path):
     assert again.labels == ["new", "newer", "ro-MD", "ro-RO"]
 
 
-def test_a_version_1_folder_adapts_in_place(cli, small_model):
+def test_a_version_1_folder_adapts_but_is_never_overwritten(cli, small_model):
     labels = dialect_onnx.load(small_model).labels
     write_tsv(Path("a.tsv"), new_dialect(60), ["new"] * 60)
-    cli("train", "a.tsv", "--from", small_model, "-o", small_model)
-    model = dialect_onnx.load(small_model)
+    assert (
+        "is the base"
+        in cli("train", "a.tsv", "--from", "small", "-o", small_model, status=1).stderr
+    )
+    cli("train", "a.tsv", "--from", small_model, "-o", "new")
+    model = dialect_onnx.load("new")
     assert model.labels == sorted([*labels, "new"])
     assert model.classify(new_dialect(1, seed=1)[0]).label == "new"
 
@@ -103,6 +107,11 @@ def test_a_version_1_folder_adapts_in_place(cli, small_model):
 def test_what_cannot_be_adapted_is_refused(settings, cause):
     with pytest.raises(DialectError, match=cause):
         fit([EGYPT, LEVANT], ["a", "a"], **settings)
+
+
+def test_a_mistyped_label_does_not_become_a_new_one():
+    with pytest.raises(DialectError, match="is 'ro-MD' meant"):
+        fit([MOLDOVA, ROMANIA], ["ro_MD"] * 2, start="ro")
 
 
 def test_300_comments_gain_three_points(corpora):

@@ -268,3 +268,9 @@ def test_segments_and_shares(cli, jsonl):
     letters = [sum(map(str.isalpha, text)) for text in TEXTS[:2]]
     assert row["shares"]["ro-MD"] == pytest.approx(letters[0] / sum(letters), abs=1e-6)
     assert cli("classify", "--segments", stdin=f"{MOLDOVA} {EGYPT}").stdout.count("\n") == 3
+
+
+def test_kept_lines_of_plain_text_become_rows_in_a_table(cli):
+    Path("a.txt").write_text(f"{MOLDOVA}\n{EGYPT}\n", "utf-8")
+    cli("classify", "a.txt", "--lines", "--keep", "ro", "-o", "kept.jsonl")
+    assert json.loads(Path("kept.jsonl").read_text("utf-8"))["line"] == 1

@@ -4,7 +4,6 @@
 prompt is run and what follows it is compared. `sh` blocks install, serve or need the corpora.
 """
 
-import csv
 import doctest
 import os
 import re
@@ -17,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from dialect_onnx_train.recipe import load_variants
-from samples import ROOT, corpus
+from samples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -27,9 +26,6 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("node_modules"))
-    for seed, name in enumerate(["labelled.csv", "test.csv"]):
-        with Path(name).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("text", "label"), *zip(*corpus(seed=seed), strict=True)])
     text, names = page.read_text("utf-8"), {}
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "python":

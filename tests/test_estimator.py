@@ -65,3 +65,9 @@ def test_ngrams_are_counted_as_scikit_learn_counts_them(words):
     ngrams = ngrams_of(words[:2])
     assert ngrams == theirs.get_feature_names_out().tolist()
     assert np.array_equal(count_ngrams(words, ngrams).toarray(), theirs.transform(words).toarray())
+
+
+def test_a_stray_spelling_of_a_label_does_not_name_its_class():
+    texts, labels = corpus()
+    model = DialectClassifier().fit(texts, [*labels[:-1], "RO"])
+    assert model.classes_.tolist() == ["md", "ro"] and len(model.predict([])) == 0

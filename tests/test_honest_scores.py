@@ -97,6 +97,16 @@ def test_a_label_from_one_source_cannot_be_scored_by_source(cli):
     assert "all rows labelled 'a' are of one group" in result.stderr
 
 
+def test_a_label_that_no_scored_row_has_is_named(cli):
+    write_tsv(Path("a.tsv"), posts(42), "a" * 40 + "bb")
+    assert "No scored row is labelled b" in cli("train", "a.tsv", "-o", "model").stdout
+
+
+def test_a_post_that_is_most_of_a_label_stays_one_family():
+    texts = retweets(posts(1)[0]) * 6 + posts(10, seed=1)
+    assert len(set(families(texts, ["a"] * 40))) == 11
+
+
 def test_rows_labelled_und_are_scored(cli):
     write_tsv(Path("a.tsv"), [MOLDOVA, ENGLISH, ENGLISH], ["ro-MD", "und", "UND"])
     guarded, unguarded = (

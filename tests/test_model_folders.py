@@ -22,9 +22,10 @@ FROZEN = ROOT / "tests/frozen"
 
 
 @pytest.mark.parametrize("kind", ["forty", "tfidf", "ngram"])
-def test_folders_of_format_version_1_keep_their_answers(kind):
-    expected = json.loads((FROZEN / "answers.json").read_text("utf-8"))[kind]
-    predictions = dialect_onnx.load(FROZEN / kind).classify_many(list(expected))
+@pytest.mark.parametrize("folder", [FROZEN, FROZEN / "version-2"], ids=["version 1", "version 2"])
+def test_folders_of_each_released_format_keep_their_answers(folder, kind):
+    expected = json.loads((folder / "answers.json").read_text("utf-8"))[kind]
+    predictions = dialect_onnx.load(folder / kind).classify_many(list(expected))
     for prediction, (label, confidence, votes) in zip(predictions, expected.values(), strict=True):
         assert (prediction.label, prediction.votes) == (label, votes)
         assert prediction.confidence == pytest.approx(confidence, abs=1e-6)

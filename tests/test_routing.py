@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import dialect_onnx
 from dialect_onnx_export import export
 from dialect_onnx_train import fit
-from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA
+from samples import EGYPT, ENGLISH, LEVANT, MOLDOVA, ROMANIA, ROOT
 
 GREEK = [
     "καλημέρα τι κάνεις σήμερα",
@@ -77,3 +77,19 @@ def test_a_wrong_list_is_refused_when_it_is_loaded():
         dialect_onnx.load([])
     with pytest.raises(dialect_onnx.DialectError, match="no model 'fr'"):
         dialect_onnx.load(["ro", "fr"])
+
+
+def test_a_text_in_two_scripts_gets_the_label_of_its_larger_part(auto):
+    spanish = (ROOT / "examples/texts/spain.txt").read_text("utf-8")
+    assert auto.classify(f"{spanish} {EGYPT}").label == "es-ES"
+    assert auto.classify(f"{spanish[:70]} {EGYPT}").label == "ar-egyptian"
+
+
+def test_javanese_is_not_indonesian(auto):
+    text = "Wingi aku lunga menyang pasar karo simbok, banjur mulih numpak becak"
+    assert auto.classify(text).label == "und"
+
+
+@pytest.mark.parametrize("text", ["Hola, qué tal estás", "Kako si, jesi dobro"])
+def test_everyday_phrases_get_a_label(auto, text):
+    assert auto.classify(text).label != "und"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .parts.segmentation import Segment
     from .prediction import Prediction, Predictions
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Classifier",
     "DialectError",

@@ -13,6 +13,7 @@ from dialect_onnx.cleaning.folding import Folding
 from dialect_onnx.features.lexicon import PAIR
 
 _HASHES = 64
+_FEW_ROWS = 5
 # The share of their words and word pairs that two texts have in common. The first joins a tweet to
 # its first half. The others are for rows that all follow one template.
 _LIKENESSES = (0.45, 0.8, 1.0)
@@ -21,7 +22,8 @@ _LIKENESSES = (0.45, 0.8, 1.0)
 def families(texts: Sequence[str], labels: Sequence[object]) -> Array:
     """[texts] a number that near-duplicates share.
 
-    A family of over half of a label's rows could not be held out, so it is split more finely.
+    A family that leaves a label next to no other rows would leave nothing to hold out, and so it
+    is split more finely.
     """
     first, second, likeness = _similar_pairs(_sketches(texts))
     is_open, numbers = np.ones(len(texts), bool), np.arange(len(texts))
@@ -29,7 +31,7 @@ def families(texts: Sequence[str], labels: Sequence[object]) -> Array:
         kept = (likeness >= least) & is_open[first]
         found = connected(first[kept], second[kept], len(texts))
         numbers = np.where(is_open, found + level * len(texts), numbers)
-        is_open &= holds_most_of_a_label(numbers, labels)
+        is_open &= holds_most_of_a_label(numbers, labels, leaving=_FEW_ROWS)
     return numbers
 
 
@@ -40,11 +42,16 @@ def connected(first: Array, second: Array, count: int) -> Array:
     return numbers
 
 
-def holds_most_of_a_label(numbers: Array, labels: Sequence[object]) -> Array:
-    """[rows] whether the rows with the same number are over half of any label's."""
+def holds_most_of_a_label(
+    numbers: Array, labels: Sequence[object], leaving: float = np.inf
+) -> Array:
+    """[rows] whether those with its number are over half of any label's, and leave few others."""
     targets = np.unique(np.array(labels, object), return_inverse=True)[1]
-    _, cells, sizes = np.unique(numbers * len(targets) + targets, False, True, True)
-    return np.isin(numbers, numbers[2 * sizes[cells] > np.bincount(targets)[targets]])
+    _, cells, sizes = np.unique(
+        numbers * len(targets) + targets, return_inverse=True, return_counts=True
+    )
+    others = np.bincount(targets)[targets] - sizes[cells]
+    return np.isin(numbers, numbers[others < np.minimum(sizes[cells], leaving)])
 
 
 def _sketches(texts: Sequence[str]) -> Array:

@@ -1,5 +1,6 @@
 """Training as a scikit-learn estimator over raw strings."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from dialect_onnx.arrays import Array
+from dialect_onnx.errors import DialectError
 from dialect_onnx.folder.catalog import ModelName
 from dialect_onnx.reading.labelled import label_key
 
@@ -51,7 +53,9 @@ class DialectClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weights=sample_weight,
         )
         # A model's labels are strings. The caller gets back its own, in scikit-learn's order.
-        own = {label_key(name_of(label)): label for label in given}
+        own = {label_key(name_of(label)): label for label, _ in Counter(given).most_common()[::-1]}
+        if len(own) < len(self.fitted_.labels) and not isinstance(given[0], str):
+            raise DialectError("the labels of `start` are strings, so y's must be strings too")
         classes = np.array([own.get(label_key(name), name) for name in self.fitted_.labels])
         self._order = np.argsort(classes, kind="stable")
         self.classes_ = classes[self._order]

@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
+from itertools import compress
 from typing import TypeVar
+from uuid import UUID
 
 import numpy as np
 
 from dialect_onnx.arrays import Array
+from dialect_onnx.batching.cutting import batches
+from dialect_onnx.batching.windows import WINDOW
+from dialect_onnx.cleaning.folding import Folding
 from dialect_onnx.errors import DialectError
 from dialect_onnx.prediction import UNDETERMINED
 from dialect_onnx.reading.labelled import respell
 from dialect_onnx.texts import as_text, as_texts, check_many
-
-from .folded import fold_texts
 
 Item = TypeVar("Item")
 
@@ -54,7 +58,10 @@ class Examples:
         worth = np.array(column("weights", weights, 1.0), float)
         if worth.ndim > 1 or not (np.isfinite(worth) & (worth >= 0)).all():
             raise DialectError("give each text one weight, of 0 or more")
-        authors = list(map(name_of, column("groups", groups, "")))
+        given = column("groups", groups, "")
+        authors = [
+            str(its) if isinstance(its, UUID | tuple | date) else name_of(its) for its in given
+        ]
         return cls(raw, respell(names), authors, column("sources", sources, ""), worth)
 
     def sample(self) -> list[str]:
@@ -80,10 +87,11 @@ class Examples:
                 f"{', among others' * (len(lonely) > 5)}; add rows, correct the label or remove "
                 "the row (in a folder for each label, a file is one row)"
             )
+        if weightless := sorted(counts.keys() - set(compress(self.labels, self.weights))):
+            raise DialectError(f"every row labelled '{weightless[0]}' has the weight 0")
         if UNDETERMINED in rows:
             raise DialectError(f"the label '{UNDETERMINED}' means no answer; rename or remove it")
-        starts = range(0, len(texts), 100)
-        if not any(any(fold_texts(texts[at : at + 100], style=False)) for at in starts):
+        if not any(batch.words(Folding.PLAIN).letters.any() for batch in batches(texts, WINDOW)):
             raise DialectError("no text has a letter in it; check that the right column is read")
         return rows
 

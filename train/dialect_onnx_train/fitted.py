@@ -72,6 +72,9 @@ class Fitted:
 
     def scores(self, texts: Iterable[str | None]) -> Array:
         """[texts, labels]: an `ngram` model's probabilities, or else the shares of the votes."""
+        check_many(texts, "put a single text in a list")
+        if not (texts := as_texts(texts)):
+            return np.empty((0, len(self.labels)))
         if self.recipe.features["kind"] == "ngram":
             probabilities: Array = self.voters["additive"].predict_proba(self.transform(texts))
             return probabilities

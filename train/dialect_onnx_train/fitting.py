@@ -11,13 +11,13 @@ from threadpoolctl import threadpool_limits
 from dialect_onnx.arrays import Array
 from dialect_onnx.cleaning import STOP_WORDS, Cleaner
 from dialect_onnx.errors import DialectError
-from dialect_onnx.features.lexicon import Vocabulary
+from dialect_onnx.features.lexicon import NO_ENTRIES
 from dialect_onnx.folder.catalog import ModelName
 
 from . import budget
 from .adapting.system import Adapter
+from .configuring import explained
 from .duplicates import families
-from .estimators import explained
 from .examples import Examples
 from .fitted import Fitted
 from .folded import fold_texts
@@ -53,7 +53,7 @@ def fit(
     groups     Each text's author or outlet. Validation keeps a group on one side.
     sources    Each text's corpus: `ngram` then validates on corpora that it leaves out. None marks
                a made-up text, which is fitted, but has no part in validation.
-    weights    How much each text counts, in an `ngram` model.
+    weights    How much each text counts. Voting recipes refuse them.
     languages  Replaces the shipped word counts that the guard is fitted against.
     report     Is told of each stage.
     cache      Calls on the same texts reuse their TF-IDF features through one dictionary.
@@ -90,7 +90,10 @@ class Afresh:
         self._cleaner()([""])  # a missing tool shows before any long work
 
     def fit(self, examples: Examples, like: Fitted | None = None) -> Fitted:
-        """`like` is a model of much the same rows, whose guard spares fitting another."""
+        """`like` is a model of much the same rows, whose guard spares fitting another.
+
+        That guard has seen the words of any rows that are held out here, and refuses fewer of them.
+        """
         rows, system, cleaner = (
             examples.count_labels(),
             self.recipe.system(self.seed),
@@ -108,7 +111,7 @@ class Afresh:
         with threadpool_limits(1):
             guard = like.own_guard if like else self._fit_guard(system, examples, folded, folds)
             words = {word for text in folded for word in text.split()}
-            required = guard.vocabulary if guard else Vocabulary([], [], [])
+            required = guard.vocabulary if guard else NO_ENTRIES
             system.fit(
                 TrainingSet(
                     cleaned=cleaned,

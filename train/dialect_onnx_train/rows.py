@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -53,9 +54,14 @@ def hold_out(rows: Labelled, seed: int) -> Iterator[tuple[Labelled, Labelled]]:
     is_first, has_yielded = _firsts(related, rows.labels), False
     for fold in range(FOLDS):
         held = folds == fold
-        left = Counter(rows.select((~held).tolist()).labels)
-        held &= [left[label] > 1 for label in rows.labels]  # a label needs two rows to be fitted
-        if (scored := held & is_first & ~np.isin(related, related[~held])).any():
+        # A label needs two different texts to be fitted.
+        distinct = set(zip(related[~held].tolist(), compress(rows.labels, ~held), strict=True))
+        left = Counter(label for _, label in distinct)
+        held &= [left[label] > 1 for label in rows.labels]
+        scored = held & is_first & ~np.isin(related, related[~held])
+        if fitted_groups := set(compress(rows.groups, ~held)) - {""}:
+            scored &= [group not in fitted_groups for group in rows.groups]
+        if scored.any():
             has_yielded = True
             yield rows.select((~held).tolist()), rows.select(scored.tolist())
     if not has_yielded:

@@ -12,6 +12,7 @@ from .duplicates import connected, holds_most_of_a_label
 FOLDS = 5
 MANY_LABELS = 40
 """A fit's cost grows with its labels. Past this many, it has fewer folds and features."""
+_ENOUGH_ROWS, _ENOUGH_CHARACTERS = 5000, 3e6  # to calibrate on
 NEVER = -1
 """The fold of rows that are always fitted and never held out."""
 
@@ -28,9 +29,12 @@ def assign_folds(
     by_label: defaultdict[object, list[int]] = defaultdict(list)
     for unit, label in dict(zip(units, labels, strict=True)).items():
         by_label[label].append(unit)
-    random, fold_of = np.random.default_rng(seed), {}
+    random, fold_of, sizes = np.random.default_rng(seed), {}, Counter(units)
     for its in by_label.values():
-        for turn, unit in enumerate(random.permutation(its).tolist()):
+        order = random.permutation(its).tolist()
+        if by_group:  # the largest is the one that is always fitted
+            order.sort(key=sizes.__getitem__, reverse=True)
+        for turn, unit in enumerate(order):
             fold_of[unit] = (turn - 1) % FOLDS if turn else NEVER
     return np.array([fold_of[unit] for unit in units])
 
@@ -66,7 +70,7 @@ def validation_folds(
     spread = Counter(label for label, _ in set(zip(labels, by_source, strict=True)))
     if len(names) > 1 and min(spread.values()) > 1:
         return np.array(by_source)
-    enough = min(5000 / len(folded), 3e6 / max(sum(map(len, folded)), 1))  # rows or characters
+    enough = min(_ENOUGH_ROWS / len(folded), _ENOUGH_CHARACTERS / max(sum(map(len, folded)), 1))
     enough = min(enough, MANY_LABELS / len(spread))
     made_up = np.array([source is None for source in sources])
     return np.where(made_up | (folds >= enough * FOLDS), NEVER, folds)

@@ -19,7 +19,10 @@ from .fitting import Afresh
 from .rows import hold_out
 
 SMALL = 1500
-"""Below so many rows, a fifth is too few to score on, and every fifth takes its turn."""
+"""Below so many rows, a fifth is too few to score on, and each fold takes its turn.
+
+So it does with groups, which are few and of uneven sizes however many the rows are.
+"""
 
 
 class Trained(NamedTuple):
@@ -44,14 +47,12 @@ class Trials:
         fitted = learner.fit(examples)
         if dev:
             data, trials = "the dev data", [(fitted, dev)]
-        elif len(self.rows.texts) < SMALL:
+        elif len(self.rows.texts) < SMALL or any(self.rows.groups):
             data = "cross-validation"
             trials = [(learner.fit(_examples(part), like=fitted), rest) for part, rest in splits]
         else:
-            data, trials = (
-                "a held-out fifth",
-                [(learner.fit(_examples(splits[0][0])), splits[0][1])],
-            )
+            part, rest = splits[0]
+            data, trials = "a held-out fifth", [(learner.fit(_examples(part)), rest)]
         parts = [self.as_classifier(model).classify_many(rest.texts) for model, rest in trials]
         texts = [text for _, rest in trials for text in rest.texts]
         labels = [label for _, rest in trials for label in rest.labels]

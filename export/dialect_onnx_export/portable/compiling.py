@@ -32,9 +32,9 @@ _ABOUT = (
 def compile_graph(scorer: AdditiveScorer, manifest: Manifest) -> ModelProto:
     graph = Builder()
     alphabet = Alphabet(graph, [*markup.PATTERNS, *addresses.PATTERNS, *folding.PATTERNS])
-    folder = folding.Folder(graph, alphabet, scorer.screen.lexicon.folding)
+    words = folding.WordFolding(graph, alphabet, scorer.screen.lexicon.folding)
     points = markup.blank_markup(alphabet, _with_edges(decode(_within_limit(Value(graph, INPUT)))))
-    answer = decide(scorer, _in_windows(points, lambda its: count(scorer, folder.fold(its))))
+    answer = decide(scorer, _in_windows(points, lambda its: count(scorer, words.fold(its))))
 
     describe, labels = helper.make_tensor_value_info, len(scorer.labels)
     kinds = TensorProto.STRING, TensorProto.FLOAT, TensorProto.FLOAT, TensorProto.STRING

@@ -8,7 +8,7 @@ from dialect_onnx.cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED,
 from dialect_onnx.features.keys import keys_of
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, SKIM_KNOWN, SKIM_RATIO, Lexicon
 from dialect_onnx.scoring.additive import AdditiveScorer
-from dialect_onnx.scoring.guard import Guard
+from dialect_onnx.scoring.guard import Guard, Tally
 
 from .keys import find, powers, signed
 from .notation import Value
@@ -50,7 +50,9 @@ def count(scorer: AdditiveScorer, codes: Value) -> Value:
     rows = ids.of(table).cast() + sums_between(spelled, bounds)
     letters, zeros = letters.column(), letters.zeros().column()
     if guard is None:
-        return graph("Concat", letters, *[zeros] * 4, letters, rows, axis=1).sum()
+        return graph(
+            "Concat", letters, *[zeros] * (len(Tally._fields) - 1), letters, rows, axis=1
+        ).sum()
 
     widths = [1, 1, table.shape[1] - 2]
     evidence, native, weights = graph.outputs(3, "Split", rows, widths, axis=1)

@@ -30,7 +30,7 @@ from .stretches import covered
 PATTERNS = (CYRILLIC_RUN, MIXED)
 
 
-class Folder:
+class WordFolding:
     def __init__(self, graph: Builder, alphabet: Alphabet, folding: Folding) -> None:
         self._graph, self._alphabet, self._folding = graph, alphabet, folding
         self._lower = tabulate(graph, _lower_cases()[0], at_edge=EDGE)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dialect_onnx import Classifier, DialectError
 from dialect_onnx.arrays import Array
-from dialect_onnx.batching.windows import WINDOW
+from dialect_onnx.batching.windows import OVERLAP, WINDOW
 from dialect_onnx.features.keys import keys_of
 from dialect_onnx.features.lexicon import Lexicon
 from dialect_onnx.scoring.sessions import Session
@@ -76,8 +76,9 @@ def made_up_texts(lexicon: Lexicon, blocks: Sequence[int]) -> list[str]:
     pools = [known or spelled, others, spelled, _LITTER]
     texts = []
     for _ in range(_TEXTS):
-        shares = [3.0, *(chance.random() ** 4 for _ in pools[1:])]
+        # Mostly known words, so that the guard lets many through; now and then much of the rest.
+        shares = [len(pools), *(chance.random() ** 4 for _ in pools[1:])]
         chosen = chance.choices(pools, shares, k=round(_MOST_WORDS ** chance.random()))
         texts.append(" ".join(map(chance.choice, chosen)))
     joined = " ".join(texts)
-    return [*texts, *_LITTER, (joined * (WINDOW // len(joined) + 2))[: WINDOW + 20_000]]
+    return [*texts, *_LITTER, (joined * (WINDOW // len(joined) + 2))[: WINDOW + OVERLAP]]

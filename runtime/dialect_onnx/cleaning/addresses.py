@@ -73,12 +73,17 @@ def role_in_addresses(character: str) -> tuple[bool, ...]:
     return character.isascii(), character.isalnum(), *map(bool, in_names)
 
 
+def next_space(text: str, start: int) -> int:
+    """Or else the text's end."""
+    space = text.find(" ", start)
+    return space if space >= 0 else len(text)
+
+
 def _search_after_cues(text: str, patterns: Mapping[str, re.Pattern[str]]) -> Stretches:
     for cue, pattern in patterns.items():
         end = 0
         while (start := text.find(cue, end)) >= 0:
-            space = text.find(" ", start + _STRETCH)  # no address goes past a space
-            end = space if space >= 0 else len(text)
+            end = next_space(text, start + _STRETCH)  # no address goes past a space
             for match in pattern.finditer(text, start, end):
                 yield match.start(match.lastindex or 0), match.end()
 
@@ -107,7 +112,7 @@ def _tokens(text: str, points: Array) -> Stretches:
     done = 0
     for block in (full[:-1] & full[1:]).nonzero()[0].tolist():
         if 8 * block >= done:
-            done = text.find(" ", 8 * block) % (len(text) + 1)
+            done = next_space(text, 8 * block)
             for token in TOKEN.finditer(text, max(8 * block - 8, 0), done):
                 if DIGIT_THEN_LETTER.search(token[0]):
                     yield token.span()

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..arrays import Array, CharacterTable, code_points, lengths_of, running_total, without
 from . import lookalikes
-from .addresses import find_addresses, role_in_addresses
+from .addresses import find_addresses, next_space, role_in_addresses
 from .markup import blank_markup
 from .typography import ARABIC_VOWEL, INVISIBLE, SAME_LETTER, SPELLING_VARIANTS, compatible
 
@@ -97,13 +97,12 @@ def _settle(text: str, doubtful: Sequence[int], folding: Folding) -> str:
     pieces, done, is_mixed = [], 0, False
     for offset in doubtful:
         if offset >= done:
-            start, end = max(text.rfind(" ", done, offset), done), text.find(" ", offset + _REACH)
-            words = text[start : end % (len(text) + 1)]
-            words = caseless(
-                lookalikes.restore_s_comma(words) if folding is Folding.PLAIN else words
-            )
-            pieces += [text[done:start], words]
-            done, is_mixed = end % (len(text) + 1), is_mixed or bool(lookalikes.MIXED.search(words))
+            start, end = max(text.rfind(" ", done, offset), done), next_space(text, offset + _REACH)
+            words = text[start:end]
+            if folding is Folding.PLAIN:
+                words = lookalikes.restore_s_comma(words)
+            pieces += [text[done:start], words := caseless(words)]
+            done, is_mixed = end, is_mixed or bool(lookalikes.MIXED.search(words))
     text = "".join([*pieces, text[done:]])
     return lookalikes.restore_latin(caseless(text)) if is_mixed else text
 
@@ -142,7 +141,7 @@ def _blank_name_masks(points: Array, codes: Array) -> None:
     is_dollar = points == dollar
     starts = (is_dollar[:-3] & is_dollar[3:]).nonzero()[0]
     starts = starts[(codes[1:][starts] == first) & (codes[2:][starts] == second)]
-    for offset in range(4):
+    for offset in range(len(NAME_MASK)):
         codes[offset:][starts] = SPACE
 
 

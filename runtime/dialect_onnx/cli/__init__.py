@@ -13,12 +13,13 @@ import click
 from .. import __version__
 from ..errors import DialectError
 from .classify import classify
+from .compare import compare
 from .evaluate import evaluate
 from .explain import explain
 from .export import export
 from .messages import complain
 from .models import models
-from .train import compare, train
+from .train import train
 
 
 @contextmanager

@@ -81,37 +81,33 @@ def evaluate(
         say(f"--groups names labels that neither the data nor the model has: {', '.join(unused)}.")
     show(json.dumps(report, ensure_ascii=False) if as_json else _for_people(report))
     if errors:
-        write_mistakes(marked, errors, "tsv" if errors_format == "text" else str(errors_format))
+        write_mistakes(
+            marked,
+            ", ".join(data),
+            errors,
+            "tsv" if errors_format == "text" else str(errors_format),
+        )
     if plot:
         with replacing(plot) as file:
             plot_report(report, file, image_format)
 
 
-def headline(report: dict[str, Any]) -> str:
-    low, high = report["macro_f1_interval"]
-    return (
-        f"macro-F1 {report['macro_f1']:.3f} (95% interval {low:.3f} to {high:.3f}), "
-        f"accuracy {report['accuracy']:.3f}, on {report['rows']:,} rows"
-    )
-
-
-def warnings_about(report: dict[str, Any]) -> list[str]:
-    if report["beats_guessing"] is not False:
-        return []
-    chance = 1 / len(report["per_label"])
-    return [
-        f"On these rows, the model is no better than guessing, which scores up to {chance:.3f}."
-    ]
-
-
 def _for_people(report: dict[str, Any]) -> str:
+    from ..reports.verdicts import cautions, headline
+
     labels = [
         (label, *(f"{its[key]:.3f}" for key in ("precision", "recall", "f1")), its["support"])
         for label, its in report["per_label"].items()
     ]
     voters = [(voter, f"{score:.3f}") for voter, score in report["voters"].items()]
     lengths = [(b["characters"], b["rows"], f"{b['macro_f1']:.3f}") for b in report["by_length"]]
-    confusion = [(label, *row.values()) for label, row in report["confusion"].items()]
+    matrix = report["confusion"]
+    answers = [
+        label
+        for label in next(iter(matrix.values()))
+        if label in matrix or any(row[label] for row in matrix.values())
+    ]
+    confusion = [(label, *map(row.get, answers)) for label, row in matrix.items()]
     thresholds = [
         (f"{its['min_confidence']:.2f}", f"{its['coverage']:.3f}", f"{its['precision']:.3f}")
         for its in report["by_confidence"]
@@ -121,11 +117,11 @@ def _for_people(report: dict[str, Any]) -> str:
         (("voter", "macro-F1"), voters),
         (("characters", "rows", "macro-F1"), lengths),
         (("min. confidence", "coverage", "precision"), thresholds),
-        (("true \\ answer", *next(iter(report["confusion"].values()))), confusion),
+        (("true \\ answer", *answers), confusion),
     ]
     summary = (
         f"{headline(report)}\n{report['undetermined']:,} answered und; "
         f"calibration error {report['calibration']['error']:.3f}"
     )
-    summary = "\n".join([summary, *warnings_about(report)])
+    summary = "\n".join([summary, *cautions(report)])
     return "\n\n".join([summary, *(aligned([head, *rows]) for head, rows in tables if rows)])

@@ -10,11 +10,11 @@ from .corpus.units import Unit
 from .corpus.writers import Output
 
 
-def write_mistakes(marked: Marked, path: Path, format: str) -> None:
+def write_mistakes(marked: Marked, source: str, path: Path, format: str) -> None:
     wrong = marked.mistakes()
     rows = [(row, [marked.texts[row], marked.names[marked.expected[row]]]) for row in wrong]
     table = block_of("csv", ["text", "label"], [0], rows)
-    unit = Unit([path.name], table.picked[0], table.lines, table=table)
+    unit = Unit([source] * max(len(rows), 1), table.picked[0], table=table)
     rendered = Layout(format).render(unit, Answers(marked.predictions.take(wrong), {}))
     output = Output(path, "utf-8")
     try:

@@ -44,6 +44,9 @@ class Vocabulary(NamedTuple):
         return np.array([place[pair.partition(" ")[0]] for pair in self.pairs], np.int64)
 
 
+NO_ENTRIES = Vocabulary([], [], [])
+
+
 class Places(NamedTuple):
     """ids [places]: every text's words, then every text's n-grams, then one that is missing.
     bounds [2 * texts + 1]: where each of those runs starts.

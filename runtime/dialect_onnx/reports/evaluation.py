@@ -101,18 +101,18 @@ def _mean_f1(right: Array, true: Array, given: Array) -> Array:
 def _interval(matrix: Array, cells: Array, authors: Sequence[str]) -> list[float]:
     """95%, by bootstrap. Resampling single rows is drawing the confusion matrix's cells anew."""
     (true, given), random = matrix.nonzero(), np.random.default_rng(0)
-    if any(authors):
+    ways = [random.multinomial(len(cells), matrix[true, given] / len(cells), _RESAMPLES)]
+    if any(authors):  # a handful of groups can agree by chance, so the wider interval holds
         names = [author or str(row) for row, author in enumerate(authors)]
         groups, kinds = (np.unique(its, return_inverse=True)[1] for its in (names, cells))
         count = groups.max() + 1
         draws = (random.multinomial(count, np.full(count, 1 / count)) for _ in range(_RESAMPLES))
-        drawn = np.array([np.bincount(kinds, times[groups]) for times in draws])
-    else:
-        drawn = random.multinomial(len(cells), matrix[true, given] / len(cells), _RESAMPLES)
-    one_hot = np.eye(len(matrix))
+        ways.append(np.array([np.bincount(kinds, times[groups]) for times in draws]))
+    drawn, one_hot = np.array(ways), np.eye(len(matrix))
     right = (drawn * (true == given)) @ one_hot[true]
     scores = _mean_f1(right, drawn @ one_hot[true], drawn @ one_hot[given])
-    return list(np.quantile(scores, [0.025, 0.975]).tolist())
+    lows, highs = np.quantile(scores, [0.025, 0.975], axis=1).tolist()
+    return [min(lows), max(highs)]
 
 
 def _figures(matrix: Array, label: int) -> dict[str, float]:

@@ -20,7 +20,8 @@ _LEAD = 1.5  # two models of one language find about the same support, and the f
 
 class Router:
     """Asks the models that a text may be for. Of those whose guards let it through, the first
-    answers, unless a later one finds far more of its own language there."""
+    answers, unless a later one finds far more of its own language there, or most of the text
+    is in the later one's script."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         self._members = members = list(map(Member, models))
@@ -80,6 +81,7 @@ class Router:
             its = self._members[index].scorer().score(part, its_allowed, guard).take(within)
             if not is_first:
                 leads = its.support > _LEAD * support[rows]
+                leads |= mostly[index, rows] & ~mostly[chosen[rows], rows]
                 better = np.where(its.foreign == foreign[rows], leads, foreign[rows])
                 rows, its = rows[better], its.take(better)
                 scores[rows], votes[rows] = EXCLUDED, NO_VOTE

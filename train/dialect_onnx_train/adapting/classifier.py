@@ -13,21 +13,28 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from dialect_onnx.arrays import Array
 from dialect_onnx.scoring.calibration import Calibration
 
-from .base_model import USUAL_SIZE, BaseModel, Counts
+from ..ngram.classifier import LARGEST_ROW
 from .imitation import imitate, thin_out
+from .original import USUAL_SIZE, Counts, Kinds, Original
 
-# Chosen on NADI's training tweets, MOROCO's tweets and AOC, and by adding each of four dialects to
-# a model that lacked it. First, how far each part of the correction is expected to go:
-_MIXING, _OWN_EVIDENCE, _BIAS, _SLOPE = 0.04, 0.08, 0.7, 0.4
-_OLD_LABELS_ROWS, _NEW_LABELS_ROWS = 0.6, 1.8
-_NGRAM_SHARE = 0.3  # an unknown word has a row for each letter, and a known one has only one
-# What a label with no rows keeps of a usual label's weight. A new label must also be told from it.
-_KEPT, _KEPT_BESIDE_NEW = 0.2, 0.45
-_FEWEST_IMITATIONS = 6000
-_MOST_COPIES, _ENOUGH_ROWS, _THINNING = 5, 15_000, 0.2
-_SIZES = 10, 300  # letters
+# All were chosen on NADI's training tweets, MOROCO's tweets and AOC, and by adding each of four
+# dialects to a model that lacked it. First, the width of each part's prior, in log-odds:
+_OTHERS_EVIDENCE = 0.04  # how much of the base's evidence for one label goes to another
+_OWN_EVIDENCE = 0.12  # how much more or less a label's own evidence counts
+_BIAS = 0.7
+_BIAS_BY_LENGTH = 0.4
+_WORD_OF_OLD_LABEL = 0.6
+_WORD_OF_NEW_LABEL = 1.8
+_NGRAM_SHARE = 0.3  # of a word's: an unknown word has a row for each letter
+
+_KEPT = 0.2  # the weight of a label that has no rows, as a share of a usual label's
+_KEPT_BESIDE_NEW = 0.45  # more, since a new label must also be told from it
 _BALANCE = 0.3  # from labels as common as they are, at 0, to equal labels at 1
-_LARGEST_ROW = 32_000
+_FEWEST_IMITATIONS = 6000
+_THINNING = 0.2  # the share of its words that each copy of a row lacks
+_MOST_COPIES = 5
+_ENOUGH_ROWS = 15_000  # with their copies
+_SIZES = 10, 300  # letters; outside these, length changes a bias no further
 
 
 @dataclass(eq=False, repr=False)
@@ -35,7 +42,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The correction has three parts: a mix of the base's own evidence, a bias for each label, and
     weights on the rows that the new texts take. With none, it is the base."""
 
-    base: BaseModel
+    base: Original
     random_state: int = 0
 
     def fit(
@@ -49,21 +56,10 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         targets = self.classes_.searchsorted(np.array(labels, object))
         counts, truth = self._examples(real, kinds, targets, sample_weight, places)
 
-        texts_with = np.bincount(real.rows.indices)
-        taken = np.flatnonzero(texts_with)
-        rarity = np.log1p(len(targets) / texts_with[taken]) / np.log1p(len(targets))
-        scales = np.sqrt(rarity) * np.where(taken < kinds[2], 1, _NGRAM_SHARE)
+        taken, priors = _priors(real, kinds, places)
         evidence, biases = base.evidence(counts)
         on_rows = counts.rows[:, taken] * base.worth(counts.sizes)[:, None]
         features = sparse.hstack([evidence, _by_size(counts.sizes), on_rows], "csr")
-        freedom = np.where(places.any(axis=0), _OLD_LABELS_ROWS, _NEW_LABELS_ROWS)
-        priors = np.vstack(
-            [
-                np.outer([_MIXING] * len(old) + [_BIAS, _SLOPE], np.ones_like(freedom)),
-                np.outer(scales, freedom),
-            ]
-        )
-        priors[: len(old)] += _OWN_EVIDENCE * places
         found = _fit_softmax(features, (evidence + _centred(biases)) @ places, truth, priors)
 
         mixing, bias, corrections = np.split(found, [len(old), len(old) + 2])
@@ -85,7 +81,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.classes_[self.predict_proba(cleaned).argmax(axis=1)]
 
     def _examples(
-        self, real: Counts, kinds: Array, targets: Array, weights: Array, places: Array
+        self, real: Counts, kinds: Kinds, targets: Array, weights: Array, places: Array
     ) -> tuple[Counts, Array]:
         """Texts, and [texts, labels] their weight under each label. Where some of the base's labels
         have no rows, imitations that the base labels keep them from being unlearned."""
@@ -109,13 +105,25 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """From [rows, heads, labels] to the integers and the gains of a model folder."""
         is_binary = len(self.classes_) == 2
         weights = np.diff(weights, axis=2) if is_binary else _centred(weights)
-        steps = np.abs(weights).max(axis=(0, 2)).clip(1e-9) / _LARGEST_ROW
+        steps = np.abs(weights).max(axis=(0, 2)).clip(1e-9) / LARGEST_ROW
         self.rows_: Array = (
             np.rint(weights / steps[:, None]).astype(np.int16).reshape(len(weights), -1)
         )
         signs = np.array([-0.5, 0.5]) if is_binary else np.ones(len(self.classes_))
         gains = (self.base.gains * steps)[:, :, None] * signs
         self.calibration_ = Calibration(self.base.edges, gains, biases)
+
+
+def _priors(real: Counts, kinds: Kinds, places: Array) -> tuple[Array, Array]:
+    """The lexicon's rows that the texts take, and [features, labels] the width of each prior."""
+    texts_with, texts = np.bincount(real.rows.indices), len(real.sizes)
+    taken = np.flatnonzero(texts_with)
+    rarity = np.log1p(texts / texts_with[taken]) / np.log1p(texts)
+    of_rows = np.sqrt(rarity) * np.where(taken < kinds.five_grams, 1, _NGRAM_SHARE)
+    of_labels = np.where(places.any(axis=0), _WORD_OF_OLD_LABEL, _WORD_OF_NEW_LABEL)
+    mixing = np.where(places, _OWN_EVIDENCE, _OTHERS_EVIDENCE)
+    biases = np.outer([_BIAS, _BIAS_BY_LENGTH], np.ones_like(of_labels))
+    return taken, np.vstack([mixing, biases, np.outer(of_rows, of_labels)])
 
 
 def _by_size(sizes: Array) -> Array:

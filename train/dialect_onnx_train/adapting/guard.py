@@ -13,14 +13,14 @@ from dialect_onnx.errors import DialectError
 from dialect_onnx.scoring.guard import Guard, Tally
 
 from ..guard.fitted import UNIT
-from .base_model import BaseModel
+from .original import Original
 
 _MOST_REFUSED, _FEWEST_REFUSED = 0.1, 5  # fewer are stray rows, and show nothing of their label
 _WANTED = 1.5 * UNIT  # each word's evidence
 _DAMPING = 1.0
 
 
-def widened(base: BaseModel, cleaned: Sequence[str], labels: Sequence[str]) -> Guard | None:
+def widened(base: Original, cleaned: Sequence[str], labels: Sequence[str]) -> Guard | None:
     """The rows that such a label's words take get more evidence. No row gets less."""
     screen = base.scorer.screen
     if (guard := screen.guard) is None:
@@ -43,7 +43,7 @@ def widened(base: BaseModel, cleaned: Sequence[str], labels: Sequence[str]) -> G
     return Guard(weights, guard.floors, guard.settings)
 
 
-def _raises(base: BaseModel, guard: Guard, texts: Sequence[str]) -> Array:
+def _raises(base: Original, guard: Guard, texts: Sequence[str]) -> Array:
     """[lexicon rows]: the least that lifts the texts' words to the wanted evidence."""
     strings = (
         text
@@ -54,7 +54,7 @@ def _raises(base: BaseModel, guard: Guard, texts: Sequence[str]) -> Array:
     rows = base.count(list(uses), leave_out=False).rows
     lacking = (_WANTED - rows @ guard.weights[:, 0].astype(float)).clip(0)
     # The shortest n-grams are in every language's words.
-    is_telling = np.arange(rows.shape[1]) < base.kinds(texts)[-3]
+    is_telling = np.arange(rows.shape[1]) < base.kinds(texts).bigrams
     emphasis = np.sqrt(list(uses.values()))
     system = sparse.diags_array(emphasis) @ rows @ sparse.diags_array(1.0 * is_telling)
     raises: Array = lsqr(system, lacking * emphasis, damp=_DAMPING)[0].round()

@@ -8,6 +8,7 @@ from sklearn.preprocessing import FunctionTransformer
 from threadpoolctl import threadpool_limits
 
 from dialect_onnx.classifier import Classifier
+from dialect_onnx.errors import DialectError
 from dialect_onnx.folder import catalog
 from dialect_onnx.folder.files import ModelFolder
 from dialect_onnx.reading.labelled import respell
@@ -19,9 +20,9 @@ from ..fitted import Fitted
 from ..privacy import without_emails
 from ..recipe import Recipe
 from ..system import FittedSystem, Progress
-from .base_model import BaseModel
 from .classifier import AdaptedClassifier
 from .guard import widened
+from .original import Original
 
 
 class AdaptedSystem(FittedSystem):
@@ -36,7 +37,7 @@ class AdaptedSystem(FittedSystem):
             cleaning=list(folder.pipeline.cleaning),
             guard=folder.pipeline.guard is not None,
         )
-        base = BaseModel(scorer := AdditiveScorer(folder))
+        base = Original(scorer := AdditiveScorer(folder))
         cleaned: Sequence[str] = scorer.clean(list(map(without_emails, examples.texts)))
         self.guard = scorer.screen.guard = widened(base, cleaned, examples.labels)
         self.voter = AdaptedClassifier(base, seed).fit(cleaned, examples.labels, examples.weights)
@@ -49,9 +50,18 @@ class Adapter:
         self.base, self.labels = Classifier([self._folder]), self._folder.labels
 
     def fit(self, examples: Examples, like: Fitted | None = None) -> Fitted:
+        """`like` would spare fitting a guard, which adapting never does."""
         examples = replace(examples, labels=respell(examples.labels, preferred=self.labels))
+        old = {_letters_of(label): label for label in self.labels}
+        for label in set(examples.labels).difference(self.labels):
+            if meant := old.get(_letters_of(label)):
+                raise DialectError(f"the base has no label '{label}'; is '{meant}' meant?")
         rows = examples.count_labels(self.labels)
         self._report("adapting")
         with threadpool_limits(1):
             system = AdaptedSystem(self._folder, examples, self.seed)
         return Fitted(system, rows, system.voter.base.scorer.clean, examples.sample())
+
+
+def _letters_of(label: str) -> str:
+    return "".join(filter(str.isalnum, label.casefold())) or label

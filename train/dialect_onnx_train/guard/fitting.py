@@ -35,7 +35,7 @@ _EVERYWHERE = ("en", "gibberish")
 _WIDESPREAD = (
     *_EVERYWHERE,
     *("ar", "bg", "bs-hr-sr", "ca", "cs", "de", "es", "fa", "fr", "it", "mk", "pt", "ru", "sl"),
-    *("tl", "uk", "ur"),
+    *("jv", "su", "tl", "uk", "ur"),
 )
 _OF_THE_OTHERS = 0.1
 

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from dialect_onnx.arrays import Array, lengths_of
 from dialect_onnx.cleaning.folding import VOWELLED
-from dialect_onnx.features.lexicon import Vocabulary
+from dialect_onnx.features.lexicon import NO_ENTRIES, Vocabulary
 
 from .. import budget
 from ..duplicates import families
@@ -21,11 +21,10 @@ from .pieces import LONG, Pieces
 from .vectorizer import PAIR, WORD, NgramVectorizer
 
 _SENTENCE_COST = 0.24  # the SVM's C; there are many sentences, so each must count for little
-_LARGEST_ROW = 32_000  # leaves room in int16 for the rounding of a word's n-grams
+LARGEST_ROW = 32_000  # leaves room in int16 for the rounding of a word's n-grams
 _LARGE_CORPUS = 8e7  # characters times labels; past it, features seen once only slow fitting down
 _VOWELLED = 25  # log-odds times the root of a text's letters: 5 for a line, and little for a page
 _SHORT_TEXT = 25  # letters
-_NOTHING = Vocabulary([], [], [])
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels: Sequence[str] | Array,
         folds: Array | None = None,
         report: Callable[[str], None] = lambda stage: None,
-        required: Vocabulary = _NOTHING,
+        required: Vocabulary = NO_ENTRIES,
         sample_weight: Array | None = None,
         left_out: Container[str] = (),
     ) -> "AdditiveClassifier":
@@ -137,7 +136,7 @@ class AdditiveClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.standard in self.classes_:
             self._favour_standard_when_vowelled(heads)
         largest = [np.abs(self.vectorizer_.lexicon_rows(head.T)).max() for head in heads]
-        units = np.maximum(largest, 1e-9) / _LARGEST_ROW
+        units = np.maximum(largest, 1e-9) / LARGEST_ROW
         # [heads * labels, features], or [heads, features] for two labels
         self.coef_ = np.rint(heads / units[:, None, None]).astype(np.int64).reshape(-1, kept.sum())
         held = replace(held, scores=np.einsum("hm,nmc->nhc", mixes, held.scores))

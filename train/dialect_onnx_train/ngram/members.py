@@ -16,6 +16,7 @@ from .vectorizer import PAIR, WORD, NgramVectorizer
 # A word has some twenty n-grams, which would drown it at equal weight. Pairs, words, n-grams:
 _EMPHASIS = {"idf": (1.5, 2, 1), "contrast": (3, 3, 1)}
 _BAYES_PAIRS = 2
+_PASSES = 300  # twenty usually do, but rows under two labels can take all of liblinear's 1,000
 _BORROWED = 0.15  # the share of a dialect's text that is the standard language
 
 
@@ -101,7 +102,13 @@ def fit_svm(
         np.multiply(values, scale[scaled.indices], out=scaled.data)
         balance = "balanced" if labels == 2 else {True: 1 / positive.mean() / labels}
         svm = LinearSVC(
-            C=cost, class_weight=balance, fit_intercept=bias, dual=True, tol=0.1, random_state=0
+            C=cost,
+            class_weight=balance,
+            fit_intercept=bias,
+            dual=True,
+            tol=0.1,
+            max_iter=_PASSES,
+            random_state=0,
         )
         weights[:, column] = svm.fit(scaled, positive, rows.weights).coef_[0] * scale
     return _standardised(weights, whole)

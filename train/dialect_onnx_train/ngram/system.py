@@ -10,7 +10,7 @@ from dialect_onnx.errors import DialectError
 from dialect_onnx.features.lexicon import Vocabulary
 
 from .. import budget
-from ..estimators import explained
+from ..configuring import explained
 from ..folded import fold_texts
 from ..settings import check_choice
 from ..splits import NEVER, validation_folds

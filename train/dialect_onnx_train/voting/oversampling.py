@@ -9,7 +9,7 @@ from imblearn.over_sampling import ADASYN, SMOTE, RandomOverSampler
 from dialect_onnx.arrays import Array
 from dialect_onnx.errors import DialectError
 
-from ..estimators import configure, explained
+from ..configuring import configure, explained
 
 _SAMPLERS = {"random": RandomOverSampler, "smote": SMOTE, "adasyn": ADASYN}
 

@@ -9,7 +9,7 @@ from dialect_onnx.errors import DialectError
 from dialect_onnx.features.tfidf import ANALYZERS
 
 from .. import budget
-from ..estimators import explained
+from ..configuring import explained
 from ..privacy import without_numbers
 from ..settings import NUMBER, check_keys
 from ..system import System, TrainingSet

@@ -14,7 +14,7 @@ from dialect_onnx.batching.cutting import batches
 from dialect_onnx.features.forty import FortyFeatures
 from dialect_onnx.features.tfidf import ANALYZERS
 
-from ..estimators import explained
+from ..configuring import explained
 
 
 def fit_forty(texts: Sequence[str], settings: Mapping[str, Any]) -> tuple[Pipeline, Array]:

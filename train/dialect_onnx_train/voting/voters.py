@@ -13,7 +13,7 @@ from sklearn.svm import SVC, LinearSVC
 
 from dialect_onnx.errors import DialectError
 
-from ..estimators import configure
+from ..configuring import configure
 
 _VOTERS: dict[str, Callable[[], Any]] = {
     "complement-nb": ComplementNB,

@@ -169,7 +169,7 @@ def _flat(
 ) -> dict[str, Any]:
     """Our columns, for a format that has one value in each cell."""
     if unit.table:  # each row is the user's own, and needs no pointer to itself
-        del ours["source"], ours["line"]
+        ours = {name: column for name, column in ours.items() if name not in ("source", "line")}
     for voter, votes in answers.predictions.votes.items():
         ours[f"vote_{voter}"] = _each(cell, votes)
     for name, column in answers.extras.items():

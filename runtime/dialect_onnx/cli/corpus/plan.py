@@ -66,7 +66,8 @@ def choose_format(
         raise click.UsageError(f"--format {chosen} needs -o with a folder or a .{chosen} file")
     if chosen or name.format in BINARY_FORMATS:
         return chosen or name.format
-    if passes_lines:
+    # Lines of plain text are no table, so a table's name asks for rows.
+    if passes_lines and (not name.format or first == STDIN or Name.of(first).format):
         return "lines"
     if name.format or not is_table:
         return name.format or ("jsonl" if to_folder else "text")

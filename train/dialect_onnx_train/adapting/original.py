@@ -33,7 +33,20 @@ class Counts(NamedTuple):
         return cls(sparse.vstack(rows, "csr"), np.concatenate(sizes))
 
 
-class BaseModel:
+class Kinds(NamedTuple):
+    """The row at which each kind of entry starts, in a lexicon's order."""
+
+    pairs: int
+    words: int
+    five_grams: int
+    four_grams: int
+    trigrams: int
+    bigrams: int
+    letters: int
+    missing: int
+
+
+class Original:
     """weights [lexicon rows, heads, labels] give the base's sums. A model of two labels has only
     their difference, which is shared out here, so that no other code need care."""
 
@@ -76,11 +89,8 @@ class BaseModel:
         worth: Array = self._gains_at(sizes) @ self.units
         return worth
 
-    def kinds(self, cleaned: Sequence[str]) -> Array:
-        """Where the rows of pairs, of words and of each length of n-gram start, and where they end.
-
-        Each kind opens with its commonest entries, so some texts show this closely enough.
-        """
+    def kinds(self, cleaned: Sequence[str]) -> Kinds:
+        """No folder says, but each kind opens with its commonest entries, so texts show it."""
         lowest = []
         for batch in self.batches(cleaned[:_ENOUGH_TO_FIND_KINDS]):
             words = batch.words(self.lexicon.folding)
@@ -88,7 +98,7 @@ class BaseModel:
             ngrams = self.lexicon.ngrams.find(Substrings(codes).windows(1, LONGEST_NGRAM))
             lowest.append([self.lexicon.words.find(words.keys).min(), *ngrams.min(axis=1)[::-1]])
         starts = np.append([0, *np.min(lowest, axis=0)], self.lexicon.missing)
-        return np.minimum.accumulate(starts[::-1])[::-1]
+        return Kinds(*np.minimum.accumulate(starts[::-1])[::-1].tolist())
 
     def _gains_at(self, sizes: Array) -> Array:
         gains: Array = self.gains[self.edges.searchsorted(sizes, "right")] / (sizes + 1.0)[:, None]
