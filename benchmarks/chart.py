@@ -36,7 +36,7 @@ def draw(models: Mapping[str, Sequence[Point]], path: Path) -> None:
     names = [f"{name}\n{its[0].scored_on}" for name, its in models.items()]
     accuracy.set_yticks(range(len(models)), names, size=9)
     accuracy.set(xlim=(0, 1), ylim=(len(models) - 0.5, -0.5), title="Macro-F1")
-    speed.set(title="Speed in batches, one thread (word pairs = 1)")
+    speed.set(title="Speed on one thread (word pairs = 1)")
     speed.tick_params(left=False)
     legend = accuracy.get_legend_handles_labels()
     figure.legend(*legend, loc="outside lower center", ncols=3, frameon=False)

@@ -3,6 +3,7 @@
 import compileall
 import gzip
 import json
+import random
 import statistics
 import sys
 import tempfile
@@ -117,7 +118,7 @@ def _training(corpora: Path, folder: Path) -> Iterator[tuple[str, str, str]]:
         return timed(what, "train", data, "-o", folder / "model", *options)
 
     _, comments, regions = held_out.read(corpora / "aoc/dev.tsv")
-    lines = list(map(_line, comments, regions))
+    lines = random.Random(0).sample(list(map(_line, comments, regions)), len(comments))
     yield trained("300 comments, `--from ar`", lines[:300], "--from", "ar")
     yield trained("9,000 comments, `--from ar`", lines[:9000], "--from", "ar")
     yield timed("`export` of that model", "export", folder / "model", "-o", folder / "model.onnx")

@@ -21,6 +21,12 @@ from samples import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+def parts(output):
+    """Text and decimals in turn. What training gives moves a little from machine to machine."""
+    pieces = re.split(r"(\d+\.\d+)", output)
+    return [float(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -40,7 +46,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
                 printed = subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT)
-                assert printed.decode() == shown or not shown
+                assert not shown or parts(printed.decode()) == pytest.approx(parts(shown), abs=0.03)
     for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (page.parent / link).exists(), link
 

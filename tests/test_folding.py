@@ -64,3 +64,7 @@ def test_a_key_table_finds_its_keys_and_no_others(count):
     keys = np.random.default_rng(count).integers(2**64, size=count + 5000, dtype=np.uint64)
     table = KeyTable.build(keys[:count], np.arange(count), missing=count)
     assert table.find(keys).tolist() == [*range(count), *[count] * 5000]
+
+
+def test_an_ordinal_sign_is_a_misread_letter_only_where_that_could_stand():
+    assert fold_texts(["Vª Srª ORAª ªtefan oraº"], style=False) == ["va sra oraș ștefan oraș"]

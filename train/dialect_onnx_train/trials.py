@@ -1,7 +1,7 @@
 """Fitting a model and scoring it on rows that it has not seen, for `train` and `compare`."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -45,18 +45,20 @@ class Trials:
         examples.count_labels(learner.labels)
         splits = [] if dev else list(hold_out(self.rows, learner.seed))
         fitted = learner.fit(examples)
+        models: Iterable[Fitted]
         if dev:
-            data, trials = "the dev data", [(fitted, dev)]
+            data, held, models = "the dev data", [dev], [fitted]
         elif len(self.rows.texts) < SMALL or any(self.rows.groups):
-            data = "cross-validation"
-            trials = [(learner.fit(_examples(part), like=fitted), rest) for part, rest in splits]
+            data, held = "cross-validation", [rest for _, rest in splits]
+            models = (learner.fit(_examples(part), like=fitted) for part, _ in splits)
         else:
             part, rest = splits[0]
-            data, trials = "a held-out fifth", [(learner.fit(_examples(part)), rest)]
-        parts = [self.as_classifier(model).classify_many(rest.texts) for model, rest in trials]
-        texts = [text for _, rest in trials for text in rest.texts]
-        labels = [label for _, rest in trials for label in rest.labels]
-        groups = [group for _, rest in trials for group in rest.groups]
+            data, held, models = "a held-out fifth", [rest], [learner.fit(_examples(part))]
+        trials = zip(map(self.as_classifier, models), held, strict=True)
+        parts = [model.classify_many(rest.texts) for model, rest in trials]
+        texts = [text for rest in held for text in rest.texts]
+        labels = [label for rest in held for label in rest.labels]
+        groups = [group for rest in held for group in rest.groups]
 
         def scored(predictions: Predictions) -> Report:
             marked = mark(predictions, texts, labels, also=fitted.labels)

@@ -94,10 +94,11 @@ def _dotted_names(text: str, points: Array) -> Stretches:
     for dot in dots[points[1:][dots] - _FIRST_LETTER <= _LETTERS].tolist():
         if dot < done or not text[dot - 1].isalnum() or not (ending := ENDING.match(text, dot)):
             continue
-        name = NAME.match(text[max(dot - LONGEST_NAME, 0) : dot][::-1])
+        before = text[max(dot - LONGEST_NAME, 0) : dot]
         is_listed = ending[1].lower() in ENDINGS
         tail = text[ending.end(1) : ending.end()]
         has_path = tail.startswith("/") and len(ending[1]) <= LONGEST_BEFORE_A_PATH
+        name = NAME.match(before[::-1]) if is_listed or has_path or "@" in before else None
         if name and name[0] and (is_listed or has_path or "@" in name[0]):
             done = ending.end()
             yield dot - name.end(), done

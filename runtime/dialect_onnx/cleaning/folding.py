@@ -6,6 +6,7 @@ two. What else goes depends on the `Folding`.
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache, partial
@@ -66,15 +67,14 @@ def fold(texts: Sequence[str], folding: Folding, lengths: Array | None = None) -
     codes, bounds, lowest, doubtful = _look_up(texts, lengths, _table(folding, settled=False))
     if len(doubtful):
         owners = bounds.searchsorted(doubtful, "right") - 1
-        rows, firsts = (its.tolist() for its in np.unique(owners, return_index=True))
         offsets = (doubtful - bounds[owners] - len(BETWEEN_TEXTS) + 1).tolist()
-        settled = [
-            _settle(texts[row], offsets[first:last], folding)
-            for row, (first, last) in zip(rows, pairwise([*firsts, None]), strict=True)
-        ]
+        by_row = defaultdict[int, list[int]](list)
+        for row, offset in zip(owners.tolist(), offsets, strict=True):
+            by_row[row].append(offset)
+        settled = [_settle(texts[row], its, folding) for row, its in by_row.items()]
         redone, its_bounds, its_lowest, _ = _look_up(settled, None, _table(folding, settled=True))
         pieces, done, lowest = [], 0, min(lowest, its_lowest)
-        for row, (start, end) in zip(rows, pairwise(its_bounds.tolist()), strict=True):
+        for row, (start, end) in zip(by_row, pairwise(its_bounds.tolist()), strict=True):
             pieces += [codes[done : bounds.item(row)], redone[start:end]]
             done = bounds.item(row + 1)
         codes = np.concatenate([*pieces, codes[done:]])
@@ -93,7 +93,8 @@ def _settle(text: str, doubtful: Sequence[int], folding: Folding) -> str:
     its place, nothing reaches beyond a space. So only the words at some offsets are rewritten."""
     text = blank_markup(text)
     for ligature in _PHRASES:  # a word counts once, so more of them would only take memory
-        text = text.replace(ligature, chr(0), max(text.count(ligature) - _MOST_PHRASES, 0))
+        if ligature in text:
+            text = text.replace(ligature, chr(0), max(text.count(ligature) - _MOST_PHRASES, 0))
     pieces, done, is_mixed = [], 0, False
     for offset in doubtful:
         if offset >= done:
@@ -124,7 +125,7 @@ def _look_up(
     codes, lowest = table.apply(points)
     doubtful = lookalikes.where_scripts_touch(codes)
     if lowest == UNSETTLED:
-        doubtful = np.union1d(doubtful, (codes == UNSETTLED).nonzero()[0])
+        doubtful = np.sort(np.concatenate([doubtful, (codes == UNSETTLED).nonzero()[0]]))
     for start, end in find_addresses(joined, points):
         codes[start:end] = SPACE
     if "$" in joined:

@@ -18,7 +18,14 @@ _NOWHERE = np.empty(0, np.int64)
 
 MISREAD = {"þ": "ț", "ã": "ă"}
 """Romanian in Windows-1250, read as Windows-1252. Its ș becomes an ordinal sign."""
-_ORDINAL_FOR_S = re.compile(r"[ºª](?<![\d.\s][ºª](?![^\W\d]))(?<!\b[nNmM].)(?![CF]\b)(?<!\d.)")
+_ORDINAL_FOR_S = re.compile(
+    r"""[ºª]
+        (?<! [\d.\s][ºª] (?![^\W\d]) ) (?<!\d.)       # an ordinal
+        (?<! \b[nNmM]. ) (?! [CF]\b )                 # a number, a name, a degree
+        (?<! ª (?<![A-ZÂÎÃÞ]{2}ª) (?![^\W\d]) )       # Vª, Srª: only capitals end in a capital Ș
+    """,
+    re.VERBOSE,
+)
 
 # Letters with a sound of their own in some dialect's spelling, and those that show Urdu.
 _NOT_ORNAMENTS = "پچژگڤڨڭݣٹڈڑںے"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..batching.batch import Batch
-from ..batching.windows import count_words_in_windows
+from ..batching.windows import WINDOW, count_words_in_windows
 from ..cleaning import Cleaner
 from ..features.lexicon import Places
 from ..folder.files import ModelFolder
@@ -16,8 +16,8 @@ from .scorer import EXCLUDED, Scored
 from .screening import Screen
 from .sessions import Session
 
-BATCH_SIZE = 2**17
-"""Characters. A larger batch falls out of the cache, and a smaller one pays for more calls."""
+BATCH_SIZE = WINDOW
+"""Characters. A smaller batch pays for more calls, and a longer text must be a batch alone."""
 
 
 class AdditiveScorer:
