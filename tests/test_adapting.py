@@ -121,6 +121,14 @@ def test_300_comments_gain_three_points(corpora):
     assert sum(gains) / len(gains) >= 0.03
 
 
+def test_a_label_without_rows_keeps_most_of_its_texts(corpora):
+    rows = adapting.rows_of(corpora / "aoc/dev.tsv")[::32]
+    models = dialect_onnx.load("ar"), as_classifier(fit(*zip(*rows, strict=True), start="ar"))
+    iraqi = [t for t, x in adapting.rows_of(corpora / "arabic-dev/dart.tsv") if x == "ar-iraqi"]
+    before, after = (model.classify_many(iraqi).labels.count("ar-iraqi") for model in models)
+    assert after > 0.65 * before, (before, after)
+
+
 def test_200_tunisian_comments_add_a_label(corpora):
     lines = (corpora / "arabic-open/TSAC/train_neg.txt").read_text("utf-8").splitlines()
     new = [(line, "ar-tunisian") for line in lines if len(line) > 25 and "ا" <= line[0] <= "ي"]

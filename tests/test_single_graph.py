@@ -87,7 +87,7 @@ def test_a_users_own_model_exports(tmp_path, guard):
         f"{MOLDOVA} " * 900 + f"<p>{ROMANIA}</p> " * 900,
         "a" * 10**6,
         "ab" * (WINDOW // 2),
-        "ab" * (WINDOW // 2) + "c",
+        "din " * (WINDOW // 4) + "ș",
         '<a b="' * 100_000,
         "a.bcde/" * 100_000,
     ],
@@ -107,7 +107,12 @@ def decoder():
     return session_of(lambda utf8: [decode(utf8)], onnx.TensorProto.UINT8)
 
 
-@given(st.lists(st.binary(max_size=3) | st.text(max_size=2).map(str.encode)).map(b"".join))
+MALFORMED = st.sampled_from([b"\xc1\x81", b"\xe0\x81\x81", b"\xf4\x90\x80\x80", b"\xe2\x82"])
+
+
+@given(
+    st.lists(MALFORMED | st.binary(max_size=3) | st.text(max_size=2).map(str.encode)).map(b"".join)
+)
 def test_any_bytes_give_the_characters_that_are_valid_in_them(decoder, content):
     given = np.frombuffer(content, np.uint8)
     read = "".join(map(chr, decoder.run({"x": given})))
