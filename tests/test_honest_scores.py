@@ -172,3 +172,18 @@ def test_a_model_does_not_depend_on_whose_contact_details_it_saw(recipe, tmp_pat
     )
     assert (first / "manifest.json").read_text() == (second / "manifest.json").read_text()
     assert "## What it can reveal" in (first / "README.md").read_text("utf-8")
+
+
+def test_a_models_own_answers_are_not_taken_for_the_truth(cli):
+    Path("a.csv").write_text(f'text,dialect\n"{MOLDOVA}",ro-RO\n', "utf-8")
+    Path("b.csv").write_text(f'text\n"{MOLDOVA}"\n', "utf-8")
+    for name in "ab":
+        cli("classify", f"{name}.csv", "--column", "text", "-o", f"{name}-out.csv")
+    assert "macro-F1 0.000" in cli("evaluate", "a-out.csv").stdout
+    assert "a model's own answers" in cli("evaluate", "b-out.csv", status=1).stderr
+    assert "macro-F1 1.000" in cli("evaluate", "b-out.csv", "--label-column", "label").stdout
+
+
+def test_train_names_a_weak_guard_and_a_name_that_a_bundled_model_has(cli):
+    shown = cli("train", write_tsv(Path("a.tsv"), *corpus(rows=30)), "-o", "es").stdout
+    assert "cannot refuse other languages" in shown and "name it ./es" in shown

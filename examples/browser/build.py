@@ -11,8 +11,12 @@ import click
 
 from dialect_onnx import DialectError
 from dialect_onnx.folder import catalog
-from dialect_onnx_export import single_graph
-from dialect_onnx_export.portable.compiling import MAX_BYTES
+
+try:
+    from dialect_onnx_export import single_graph
+    from dialect_onnx_export.portable.compiling import MAX_BYTES
+except DialectError as missing_extra:
+    raise SystemExit(f"Error: {missing_extra}") from None
 
 HERE = Path(__file__).resolve().parent
 LANGUAGES = tomllib.loads((HERE / "languages.toml").read_text("utf-8"))

@@ -2,7 +2,7 @@
 
 from dialect_onnx.errors import needs_extra
 
-with needs_extra("train", "training"):
+with needs_extra("train", "training or exporting"):
     from .estimator import DialectClassifier
     from .fitted import Fitted
     from .fitting import fit

@@ -127,7 +127,7 @@ def classify(
     if min_confidence != min_confidence:
         raise click.UsageError("--min-confidence must be a number from 0 to 1")
     if (split or resume) and not to_folder:
-        raise click.UsageError("--split and --resume need -o with a folder, such as -o out/")
+        raise click.UsageError("--split and --resume need -o with a folder; end its name with /")
     if summary and path and summary.resolve() == path.resolve():
         raise click.UsageError("--summary and -o name the same file")
     found, errors = plan.expand(files or (STDIN,), path.resolve() if path and to_folder else None)

@@ -14,7 +14,9 @@ def _check_encoding(_context: click.Context, _option: click.Parameter, name: str
     try:
         "a".encode(name)
     except (LookupError, ValueError):
-        raise click.BadParameter(f"{name!r} is no text encoding; try utf-16 or cp1250") from None
+        raise click.BadParameter(
+            f"{name!r} is no text encoding; try utf-16, cp1252, cp1250 or cp1256"
+        ) from None
     return codecs.lookup(name).name
 
 

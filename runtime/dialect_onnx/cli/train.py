@@ -69,7 +69,7 @@ def train(
     from dialect_onnx_train.fitting import choose_learner
     from dialect_onnx_train.trials import Trials
 
-    from ..folder.catalog import locate
+    from ..folder.catalog import is_bundled, locate
     from ..reading.labelled import Reader, moroco_splits
     from ..reports.verdicts import against_base, cautions, headline
     from .training_data import read_dev, read_training
@@ -92,4 +92,7 @@ def train(
     lines = [f"{headline(report)}, from {report['data']}", *cautions(report, rows.labels)]
     if start and base:
         lines += against_base(report, base, start, learner.labels)
-    show("\n".join(map(printable, [*lines, f"Wrote {output}"])))
+    if fitted.guard and not fitted.guard.ngrams:
+        lines.append("With so few words, it cannot refuse other languages in the same script.")
+    hint = f"; name it ./{output}, since {output} is a bundled model" * is_bundled(str(output))
+    show("\n".join(map(printable, [*lines, f"Wrote {output}{hint}"])))

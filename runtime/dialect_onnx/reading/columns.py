@@ -9,6 +9,7 @@ from .sources import Source
 
 TEXT_NAMES = ("text", "tweet", "sentence", "content", "body", "comment", "message", "review")
 LABEL_NAMES = ("label", "dialect", "country_label", "country", "class", "variety", "language")
+_ANSWERS = {"label", "confidence", "guess", "reason"}  # the columns that `classify` adds
 HEADER_WITHIN = 30
 """The header is among this many first rows that are not blank."""
 
@@ -28,6 +29,8 @@ class Column:
         if self.chosen in header:
             return header.index(self.chosen)
         keys = [_key(name) for name in header]
+        if self.chosen is None and _is_answered(keys):
+            keys[keys.index("label")] = ""
         wanted = self.usual if self.chosen is None else [_key(self.chosen)]
         spellings = (spelled for name in wanted for spelled in (name, f"{name}s", f"{name}_label"))
         return next((keys.index(name) for name in spellings if name in keys), None)
@@ -56,6 +59,8 @@ class Column:
 
     def missing(self, header: Sequence[str]) -> str:
         problem = f"no such column as '{self.chosen}'" if self.chosen else "no usual column name"
+        if not self.chosen and "label" in self.usual and _is_answered(list(map(_key, header))):
+            problem = "'label' holds a model's own answers, unless you have corrected them"
         names = ", ".join(repr(name[:40]) for name in header[:30])
         return f"{problem}; the columns are {names}; pick one by name or number with {self.option}"
 
@@ -110,6 +115,11 @@ def find_header(row_at: Callable[[int], list[str] | None], columns: Sequence[Col
             ):
                 return Header(row, position, is_data=False)
     raise NoHeaderError(widest)
+
+
+def _is_answered(keys: Sequence[str]) -> bool:
+    """Whether `label` is what `classify` wrote, which a model would score perfectly against."""
+    return _ANSWERS.issubset(keys) and "dialect_label" not in keys
 
 
 def _names_all(row: Sequence[str], columns: Sequence[Column]) -> bool:

@@ -75,7 +75,8 @@ class Source:
         """Runs of whole lines, each with its first line's number, as soon as they arrive."""
         advice = (
             f"not {self.encoding} text; save it as UTF-8, or name its encoding with --encoding "
-            "(utf-16, cp1250 for Romanian Windows, cp1256 for Arabic Windows)"
+            "(utf-16; from Windows, cp1252 for Spanish or Portuguese, cp1250 for Romanian or "
+            "Croatian, cp1256 for Arabic)"
         )
         for first, text in self._whole_lines():
             if first == 1:
