@@ -77,6 +77,8 @@ def choose_learner(
 
 @dataclass(frozen=True)
 class Afresh:
+    """Fits a recipe from nothing. `Adapter` is the other learner."""
+
     recipe: Recipe
     seed: int
     report: Progress
@@ -86,19 +88,17 @@ class Afresh:
     """Those that are known before the data is: none."""
 
     def __post_init__(self) -> None:
+        # A wrong setting or a missing tool shows before any long work.
         self.recipe.system(self.seed)
-        self._cleaner()([""])  # a missing tool shows before any long work
+        self._cleaner()([""])
 
     def fit(self, examples: Examples, like: Fitted | None = None) -> Fitted:
         """`like` is a model of much the same rows, whose guard spares fitting another.
 
         That guard has seen the words of any rows that are held out here, and refuses fewer of them.
         """
-        rows, system, cleaner = (
-            examples.count_labels(),
-            self.recipe.system(self.seed),
-            self._cleaner(),
-        )
+        rows = examples.count_labels()
+        system, cleaner = self.recipe.system(self.seed), self._cleaner()
         self.report("cleaning")
         raw = list(map(system.anonymise, examples.texts))
         cleaned = cleaner(raw)

@@ -8,7 +8,7 @@ from dialect_onnx.cleaning.folding import NOT_A_LETTER, OPENER, SPACE, VOWELLED,
 from dialect_onnx.features.keys import keys_of
 from dialect_onnx.features.lexicon import LONGEST_NGRAM, PAIR, SKIM_KNOWN, SKIM_RATIO, Lexicon
 from dialect_onnx.scoring.additive import AdditiveScorer
-from dialect_onnx.scoring.guard import Guard, Tally
+from dialect_onnx.scoring.guard import Tally
 
 from .keys import find, powers, signed
 from .notation import Value
@@ -48,15 +48,15 @@ def count(scorer: AdditiveScorer, codes: Value) -> Value:
     bounds = graph.join([0], is_unknown.where(words.widths, 0).running_sum())
     spelled = _ngram_ids(lexicon, bare, words.owners, is_unknown).of(table).cast()
     rows = ids.of(table).cast() + sums_between(spelled, bounds)
-    letters, zeros = letters.column(), letters.zeros().column()
+    letters = letters.column()
     if guard is None:
-        return graph(
-            "Concat", letters, *[zeros] * (len(Tally._fields) - 1), letters, rows, axis=1
-        ).sum()
+        no_tally = [letters.zeros()] * (len(Tally._fields) - 1)
+        return graph("Concat", letters, *no_tally, letters, rows, axis=1).sum()
 
     widths = [1, 1, table.shape[1] - 2]
     evidence, native, weights = graph.outputs(3, "Split", rows, widths, axis=1)
-    evidence = is_unknown.column().where(_capped(guard, evidence), evidence)
+    capped = graph("Clip", evidence, guard.settings.foreign, guard.settings.cap)
+    evidence = is_unknown.column().where(capped, evidence)
     tally = letters, native, native.at_most(1), evidence, evidence.at_least(0)
     counted = graph("Concat", letters, weights, axis=1)
     if guard.settings.leaves_out:
@@ -92,7 +92,3 @@ def _ngram_ids(lexicon: Lexicon, codes: Value, owners: Value, is_unknown: Value)
     windows = graph.join(codes, [SPACE] * LONGEST_NGRAM)[places.column() + np.arange(LONGEST_NGRAM)]
     keys = (windows * powers(LONGEST_NGRAM)).running_sum(axis=1)
     return graph("ReduceMin", find(lexicon.ngrams, keys), [1], keepdims=0)
-
-
-def _capped(guard: Guard, evidence: Value) -> Value:
-    return evidence.graph("Clip", evidence, guard.settings.foreign, guard.settings.cap)
