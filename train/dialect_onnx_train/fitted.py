@@ -79,13 +79,15 @@ class Fitted:
             probabilities: Array = self.voters["additive"].predict_proba(self.transform(texts))
             return probabilities
         votes = np.array(list(self.votes(texts).values()), object)
-        return np.column_stack([(votes == label).mean(axis=0) for label in self.labels])
+        return self._tally(votes) / len(votes)
 
     def majority(self, votes: Array) -> list[str]:
         """From [voters, texts]. The runtime's oracle: a tie goes to the first label, as in a hard
         VotingClassifier."""
-        counts = np.array([(votes == label).sum(axis=0) for label in self.labels])
-        return [self.labels[index] for index in counts.argmax(axis=0)]
+        return [self.labels[index] for index in self._tally(votes).argmax(axis=1)]
+
+    def _tally(self, votes: Array) -> Array:
+        return np.column_stack([(votes == label).sum(axis=0) for label in self.labels])
 
     def __repr__(self) -> str:
         return f"<Fitted {self.recipe.name}: {self.labels}, voters {list(self.voters)}>"

@@ -1,8 +1,8 @@
 """From labelled texts to a fitted model: afresh by a recipe, or by adapting another."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 import stopwordsiso
@@ -84,7 +84,7 @@ class Afresh:
     report: Progress
     languages: Languages | None = None
     cache: dict[str, Any] | None = None
-    labels: tuple[str, ...] = field(default=(), init=False)
+    labels: ClassVar[tuple[str, ...]] = ()
     """Those that are known before the data is: none."""
 
     def __post_init__(self) -> None:
@@ -110,7 +110,7 @@ class Afresh:
         # One BLAS thread, because the order of a sum must not depend on the machine's cores.
         with threadpool_limits(1):
             guard = like.own_guard if like else self._fit_guard(system, examples, folded, folds)
-            words = {word for text in folded for word in text.split()}
+            words = {word for text in folded for word in text.split()} if guard else set()
             required = guard.vocabulary if guard else NO_ENTRIES
             system.fit(
                 TrainingSet(

@@ -1,7 +1,7 @@
 """Which labelled rows are fitted, and which can be scored."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import compress
 
 import numpy as np
@@ -39,8 +39,8 @@ def unseen(dev: Labelled, rows: Labelled, inherited: Collection[str]) -> Labelle
     return dev
 
 
-def hold_out(rows: Labelled, seed: int) -> Iterator[tuple[Labelled, Labelled]]:
-    """For each fold in turn, the rows to fit and the rows to score.
+def hold_out(rows: Labelled, seed: int) -> list[tuple[Labelled, Labelled]]:
+    """For each fold, the rows to fit and the rows to score.
 
     Of near-duplicates only one is scored, since the others are no new test.
     """
@@ -51,7 +51,7 @@ def hold_out(rows: Labelled, seed: int) -> Iterator[tuple[Labelled, Labelled]]:
         )
     related = families(rows.texts, rows.labels)
     folds = assign_folds(related, rows.labels, seed, rows.groups)
-    is_first, has_yielded = _firsts(related, rows.labels), False
+    is_first, splits = _firsts(related, rows.labels), []
     for fold in range(FOLDS):
         held = folds == fold
         # A label needs two different texts to be fitted.
@@ -62,10 +62,10 @@ def hold_out(rows: Labelled, seed: int) -> Iterator[tuple[Labelled, Labelled]]:
         if fitted_groups := set(compress(rows.groups, ~held)) - {""}:
             scored &= [group not in fitted_groups for group in rows.groups]
         if scored.any():
-            has_yielded = True
-            yield rows.select((~held).tolist()), rows.select(scored.tolist())
-    if not has_yielded:
+            splits.append((rows.select((~held).tolist()), rows.select(scored.tolist())))
+    if not splits:
         raise DialectError("too few different texts to hold any out; add rows, or give --dev")
+    return splits
 
 
 def _firsts(related: Array, labels: list[str]) -> Array:

@@ -43,7 +43,7 @@ class Trials:
         """All rows are fitted. Without `dev`, other models of four fifths of them are scored."""
         examples = _examples(self.rows)
         examples.count_labels(learner.labels)
-        splits = [] if dev else list(hold_out(self.rows, learner.seed))
+        splits = [] if dev else hold_out(self.rows, learner.seed)
         fitted = learner.fit(examples)
         models: Iterable[Fitted]
         if dev:

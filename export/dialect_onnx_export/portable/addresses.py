@@ -4,11 +4,10 @@ import re
 from functools import partial
 
 from dialect_onnx.cleaning.addresses import (
+    ALL_CUED,
     DIGIT_THEN_LETTER,
     ENDING,
     ENDINGS,
-    HASHTAGS,
-    LINKS,
     LONGEST_BEFORE_A_PATH,
     LONGEST_NAME,
     NAME,
@@ -21,7 +20,7 @@ from .notation import Value
 from .patterns import Alphabet, Subject
 from .stretches import covered, last_where
 
-_CUED = {cue: pattern for cue, pattern in (LINKS | HASHTAGS).items() if cue == cue.lower()}
+_CUED = {cue: pattern for cue, pattern in ALL_CUED.items() if cue == cue.lower()}
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 PATTERNS = (*_CUED.values(), ENDING, NAME, TOKEN, DIGIT_THEN_LETTER, _ALPHANUMERIC)
 

@@ -40,7 +40,7 @@ def distinct_characters() -> str:
     return "".join(
         character
         for point, character in enumerate(map(chr, range(EDGE)))
-        if not point > 0xFFFF or point & 0xFFFE == 0xFFFE or _is_assigned(character)
+        if point <= 0xFFFF or point & 0xFFFE == 0xFFFE or _is_assigned(character)
     )
 
 

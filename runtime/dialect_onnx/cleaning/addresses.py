@@ -24,7 +24,7 @@ LINKS = {
 }
 # Hashtags in plain Latin letters are English, or words run together, in every language's posts.
 HASHTAGS = {"#": re.compile(r"#[A-Za-z0-9_]++(?!\w)")}
-_ALL_CUED = LINKS | HASHTAGS
+ALL_CUED = LINKS | HASHTAGS
 _STRETCH = 512
 
 # Endings that are also common words are missing (si, la, ca, se, no), since people forget the space
@@ -61,7 +61,7 @@ def find_links(text: str) -> Stretches:
 
 def find_addresses(text: str, points: Array) -> Stretches:
     """Links, and also hashtags, bare domains, e-mail addresses, file names and encoded tokens."""
-    yield from _search_after_cues(text, _ALL_CUED)
+    yield from _search_after_cues(text, ALL_CUED)
     if "." in text:
         yield from _dotted_names(text, points)
     yield from _tokens(text, points)

@@ -10,6 +10,7 @@ from ..reports.terminal import aligned
 from . import options
 from .messages import Progress
 from .output import show
+from .training_data import read_dev, read_training
 
 
 class _Recipes(click.Command):
@@ -57,7 +58,6 @@ def compare(
     from dialect_onnx_train.trials import Trials
 
     from ..reading.labelled import Reader
-    from .training_data import read_dev, read_training
 
     progress = Progress()
     learners = [Afresh(its, seed, progress) for name in recipes for its in load_variants(name)]

@@ -10,6 +10,7 @@ from ..reports.terminal import printable
 from . import options
 from .messages import Progress, say
 from .output import show
+from .training_data import read_dev, read_training
 
 
 @click.command()
@@ -72,7 +73,6 @@ def train(
     from ..folder.catalog import is_bundled, locate
     from ..reading.labelled import Reader, moroco_splits
     from ..reports.verdicts import against_base, cautions, headline
-    from .training_data import read_dev, read_training
 
     # Whatever can be refused is refused before the data is read.
     check_destination(output)

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dialect_onnx_train.rows import unseen, usable
-
 from ..reading.labelled import Labelled, Reader
 from ..reports.terminal import aligned
 from .messages import say
@@ -13,6 +11,8 @@ from .messages import say
 
 def read_training(reader: Reader, data: Sequence[str], inherited: Sequence[str] = ()) -> Labelled:
     """`inherited` are the labels of a model that is being adapted."""
+    from dialect_onnx_train.rows import usable
+
     rows, duplicates, conflicts = usable(reader.read(data).respelled(inherited))
     say(f"Read {len(rows.texts):,} rows:")
     say(aligned((f"  {label}", f"{n:,}") for label, n in sorted(Counter(rows.labels).items())))
@@ -24,6 +24,8 @@ def read_training(reader: Reader, data: Sequence[str], inherited: Sequence[str] 
 
 
 def read_dev(reader: Reader, dev: str, rows: Labelled, inherited: Sequence[str] = ()) -> Labelled:
+    from dialect_onnx_train.rows import unseen
+
     kept = unseen(replace(reader, group_column=None).read([dev], testing=True), rows, inherited)
     for reason, count in kept.dropped.items():
         say(f"Left out {count:,} dev rows: {reason}.")

@@ -17,7 +17,7 @@ ModelName = str | os.PathLike[str]
 
 def installed() -> list[str]:
     """The bundled models that are present. A distributor may have removed some."""
-    return sorted(path.name for path in BUNDLE.iterdir() if is_bundled(path.name))
+    return sorted(path.name for path in BUNDLE.iterdir() if (path / MANIFEST).is_file())
 
 
 def is_bundled(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, ranges
 
 # A long sequence is cut into lanes that are solved side by side, so that the number of steps in
 # Python stays small. Each lane looks a margin beyond its own part.
@@ -17,7 +17,7 @@ def best_paths(gains: Array, costs: Array, firsts: Array) -> Array:
     lasts = np.append(firsts[1:], len(costs))
     lanes = -((firsts - lasts) // _LANE)
     first, last = firsts.repeat(lanes), lasts.repeat(lanes)
-    own = first + _LANE * (np.arange(lanes.sum()) - (lanes.cumsum() - lanes).repeat(lanes))
+    own = first + _LANE * ranges(np.zeros_like(lanes), lanes)
     starts, stops = np.maximum(own - _MARGIN, first), np.minimum(own + _LANE + _MARGIN, last)
 
     states = np.empty(len(costs), np.int64)

@@ -48,11 +48,14 @@ class Session:
 
     def run(self, inputs: dict[str, Array]) -> Array:
         """Return the graph's last output, which is a voter's scores."""
-        return self.run_all(inputs)[-1]
+        return self._run(self._outputs[-1:], inputs)[0]
 
     def run_all(self, inputs: dict[str, Array]) -> list[Array]:
+        return self._run(self._outputs, inputs)
+
+    def _run(self, names: list[str], inputs: dict[str, Array]) -> list[Array]:
         try:
-            outputs: list[Array] = self._session.run(self._outputs, inputs)
+            outputs: list[Array] = self._session.run(names, inputs)
         except Exception as error:
             raise DialectError(f"{self._name} cannot be run: {error}") from None
         return outputs

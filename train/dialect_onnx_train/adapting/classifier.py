@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from dialect_onnx.arrays import Array
 from dialect_onnx.scoring.calibration import Calibration
 
+from ..ngram.blending import gains_by_label
 from ..ngram.classifier import LARGEST_ROW
 from .imitation import imitate, thin_out
 from .original import USUAL_SIZE, Counts, Kinds, Original
@@ -109,8 +110,7 @@ class AdaptedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.rows_: Array = (
             np.rint(weights / steps[:, None]).astype(np.int16).reshape(len(weights), -1)
         )
-        signs = np.array([-0.5, 0.5]) if is_binary else np.ones(len(self.classes_))
-        gains = (self.base.gains * steps)[:, :, None] * signs
+        gains = gains_by_label(self.base.gains * steps, len(self.classes_))
         self.calibration_ = Calibration(self.base.edges, gains, biases)
 
 

@@ -107,11 +107,15 @@ def calibrate(held: HeldOut, shares: Array, units: Array, bias: bool, prior: Arr
     # The runtime divides sums by the size. Past the last knot the gain stays as it is, so a text
     # does not become more certain just by being longer than any that was held out.
     gains = basis @ softmax.gains * units * np.sqrt(np.minimum(sizes, longest) + 1)[:, None]
-    signs = np.array([-0.5, 0.5]) if len(shares) == 2 else np.ones(len(shares))
     biases = basis @ softmax.biases + prior
     if bias:
         biases += _fairness(softmax.logits(held[held.whole]), held.labels[held.whole], shares)
-    return Calibration(_EDGES, gains[:, :, None] * signs, biases)
+    return Calibration(_EDGES, gains_by_label(gains, len(shares)), biases)
+
+
+def gains_by_label(gains: Array, labels: int) -> Array:
+    """[bands, heads, labels]. Two labels share one sum, their difference, and take half each."""
+    return gains[:, :, None] * (np.array([-0.5, 0.5]) if labels == 2 else np.ones(labels))
 
 
 def _fairness(logits: Array, labels: Array, shares: Array) -> Array:
